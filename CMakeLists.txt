@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.22)
+project(hopacsota VERSION 0.1.0 LANGUAGES CXX)
+
+option(HOPACSOTA_TESTS "Build the tests and benchmarks" ON)
+option(HOPACSOTA_WERROR "Treat compiler warnings as errors" ON)
+set(HOPACSOTA_SANITIZE "" CACHE STRING "The value of -fsanitize, if any")
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/component.cmake)
+
+file(GLOB components CONFIGURE_DEPENDS */CMakeLists.txt core/*/CMakeLists.txt sim/*/CMakeLists.txt)
+foreach(component IN LISTS components)
+  get_filename_component(folder "${component}" DIRECTORY)
+  add_subdirectory("${folder}")
+endforeach()

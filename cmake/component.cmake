@@ -1,0 +1,35 @@
+# hopacsota_component(NAME [LINKS ...] [TEST_LINKS ...])
+#
+# Makes the current folder the library `hopacsota_NAME`. Its `*_test.cpp` files become the program `NAME_test`, and its
+# `*_benchmark.cpp` files the program `NAME_benchmark`, which only the target `benchmarks` builds.
+add_custom_target(benchmarks)
+
+function(hopacsota_component name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINKS;TEST_LINKS")
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
+  file(GLOB benchmarks CONFIGURE_DEPENDS *_benchmark.cpp)
+  list(FILTER sources EXCLUDE REGEX "(_test|_benchmark|/main)\\.cpp$")
+
+  if(sources)
+    add_library(hopacsota_${name} STATIC ${sources})
+    set(scope PUBLIC)
+  else()
+    add_library(hopacsota_${name} INTERFACE)
+    set(scope INTERFACE)
+  endif()
+  target_include_directories(hopacsota_${name} ${scope} "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
+  target_link_libraries(hopacsota_${name} ${scope} ${arg_LINKS})
+
+  if(HOPACSOTA_TESTS AND tests)
+    add_executable(${name}_test ${tests})
+    target_link_libraries(${name}_test PRIVATE hopacsota_${name} ${arg_TEST_LINKS} GTest::gmock GTest::gtest_main)
+    target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O0>)
+    add_test(NAME ${name} COMMAND ${name}_test WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  endif()
+  if(HOPACSOTA_TESTS AND benchmarks)
+    add_executable(${name}_benchmark EXCLUDE_FROM_ALL ${benchmarks})
+    target_link_libraries(${name}_benchmark PRIVATE hopacsota_${name} ${arg_TEST_LINKS} benchmark::benchmark_main)
+    add_dependencies(benchmarks ${name}_benchmark)
+  endif()
+endfunction()

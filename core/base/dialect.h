@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "core/base/literal.h"
+
+namespace hopacsota::core {
+
+enum class FieldOrder : std::uint8_t { alphabetical, declared };
+enum class Validation : std::uint8_t { in_place, cached };
+enum class GlobalsTiming : std::uint8_t { code_generation, evaluation };
+enum class SwitchArms : std::uint8_t { literal_pairs, record_of_thunks };
+
+/// Everything in which the two dialects differ.
+struct Dialect {
+  std::string_view name;
+  Primitive default_float;
+  Validation default_validation;
+  FieldOrder field_order;
+
+  // Packages, syntax and typing.
+  /// Modules of one name merge instead of shadowing, and a package file may repeat a folder.
+  bool merges_modules;
+  /// Orphan and shadowed instances are errors.
+  bool checks_instances;
+
+  // Evaluation.
+  GlobalsTiming globals;
+  SwitchArms switch_arms;
+  /// `join_backend` gives the method's number as well as its arguments.
+  bool backend_join_gives_number;
+
+  // The F# backend.
+  /// `1E+17.0` rather than `1E+17`.
+  bool point_after_exponent;
+  /// A union match with one arm repeats it as `| _ ->`.
+  bool repeats_single_arm;
+  /// `UnionTag` looks the case up in a map instead of using reflection.
+  bool union_tag_by_map;
+  /// The type macro `backend_switch` picks a field of a record.
+  bool has_switch_type_macro;
+  std::string_view nan_test_prefix;
+};
+
+inline constexpr Dialect upstream_dialect{
+    .name = "upstream",
+    .default_float = Primitive::f32,
+    .default_validation = Validation::in_place,
+    .field_order = FieldOrder::alphabetical,
+    .merges_modules = false,
+    .checks_instances = true,
+    .globals = GlobalsTiming::code_generation,
+    .switch_arms = SwitchArms::literal_pairs,
+    .backend_join_gives_number = true,
+    .point_after_exponent = true,
+    .repeats_single_arm = false,
+    .union_tag_by_map = false,
+    .has_switch_type_macro = false,
+    .nan_test_prefix = "System.",
+};
+
+inline constexpr Dialect single_flight_dialect{
+    .name = "single-flight",
+    .default_float = Primitive::f64,
+    .default_validation = Validation::cached,
+    .field_order = FieldOrder::declared,
+    .merges_modules = true,
+    .checks_instances = false,
+    .globals = GlobalsTiming::evaluation,
+    .switch_arms = SwitchArms::record_of_thunks,
+    .backend_join_gives_number = false,
+    .point_after_exponent = false,
+    .repeats_single_arm = true,
+    .union_tag_by_map = true,
+    .has_switch_type_macro = true,
+    .nan_test_prefix = "",
+};
+
+}  // namespace hopacsota::core

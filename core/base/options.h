@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/dialect.h"
+
+namespace hopacsota::core {
+
+enum class Backend : std::uint8_t { fsharp, c };
+
+/// The phase whose output a build gives.
+enum class Emit : std::uint8_t { packages, tokens, syntax, types, lowered, residual, code };
+
+enum class DiagnosticsFormat : std::uint8_t { text, coloured_text, json };
+
+/// Each is a counter, and a function of a body's key alone.
+struct Limits {
+  /// Nested calls that are not tail calls, in one body.
+  std::uint64_t inline_depth = 10'000;
+  /// Nested branches on run-time values, in one body.
+  std::uint64_t if_depth = 1'000;
+  /// Evaluator steps in one body.
+  std::uint64_t steps = 50'000'000;
+  /// Bodies open at once in canonical order.
+  std::uint64_t nested_bodies = 20'000;
+};
+
+struct BuildOptions {
+  /// The module that holds `main`.
+  std::string entry;
+  Backend backend = Backend::fsharp;
+  const Dialect* dialect = &upstream_dialect;
+  /// The dialect's default if not given.
+  std::optional<Validation> validation;
+  Primitive default_int = Primitive::i32;
+  /// The dialect's default if not given.
+  std::optional<Primitive> default_float;
+  /// The folder of a `core` package to use in place of the bundled one.
+  std::string core_directory;
+  /// Where to look for a package whose `packageDir` does not exist.
+  std::vector<std::string> package_directories;
+  Limits limits;
+  Emit emit = Emit::code;
+  DiagnosticsFormat diagnostics = DiagnosticsFormat::text;
+};
+
+}  // namespace hopacsota::core

@@ -1,0 +1,1 @@
+hopacsota_component(diagnostics LINKS hopacsota_base)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/base/span.h"
+
+namespace hopacsota::core {
+
+/// Each phase lists its codes in a file of its own: HOPACSOTA_CODE(enumerator, stable code, title).
+enum class ErrorCode : std::uint16_t {
+#define HOPACSOTA_CODE(name, code, title) name,
+#include "core/diagnostics/codes.def"
+#undef HOPACSOTA_CODE
+};
+
+enum class Severity : std::uint8_t { error, warning };
+
+struct Diagnostic {
+  ErrorCode code;
+  Span span;
+  std::string message;
+  /// Each is shown unless it is empty.
+  std::string expected = {};
+  std::string observed = {};
+  std::vector<std::string> notes = {};
+  /// The calls that led here, outermost first.
+  std::vector<Span> trace = {};
+  Severity severity = Severity::error;
+};
+
+}  // namespace hopacsota::core

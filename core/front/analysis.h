@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "core/base/options.h"
+#include "core/diagnostics/diagnostic.h"
+#include "core/diagnostics/sources.h"
+#include "core/lower/code.h"
+#include "sched/engine.h"
+
+namespace hopacsota::core {
+
+/// What the front end makes of a program. It holds nothing of its engine, so many evaluations can share it.
+struct Analysis {
+  explicit Analysis(std::uint64_t salt) : names(salt) {}
+
+  /// Evaluation adds the strings and symbols that it computes.
+  mutable sched::Interner names;
+  Sources sources;
+  /// `ok`, `package-error`, `parse-error` or `type-error`.
+  std::string status = "ok";
+  /// In the order that they are shown. Under `ok` these are the warnings for blocks that did not parse.
+  std::vector<Diagnostic> diagnostics;
+  /// The output of the phase that `BuildOptions::emit` names, if it is one of the front end's.
+  std::string emitted;
+  lowered::Code code;
+};
+
+/// The entry, or a folder that an option names, cannot be read.
+struct UnreadableInput : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Loads, parses, checks and lowers the entry's package and those that it needs. Throws `UnreadableInput`.
+std::shared_ptr<const Analysis> analyze(sched::Engine& engine, const BuildOptions& options);
+
+}  // namespace hopacsota::core

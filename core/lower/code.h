@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include "core/base/span.h"
+#include "core/lower/nodes.h"
+
+namespace hopacsota::core::lowered {
+
+struct Instance {
+  PrototypeId prototype;
+  /// A closed term.
+  TermId body;
+};
+
+struct Nominal {
+  Name name;
+  /// A closed type.
+  TypeId body;
+  std::vector<Instance> instances;
+};
+
+/// Everything that `main` can reach. Nodes and lists lie in one array, and an id is an offset in it.
+class Code {
+ public:
+  template <class Node = Term>
+  const Node& get(TermId id) const {
+    return *at<Node>(static_cast<std::uint32_t>(id));
+  }
+  template <class Node = Type>
+  const Node& get(TypeId id) const {
+    return *at<Node>(static_cast<std::uint32_t>(id));
+  }
+  template <class T>
+  std::span<const T> operator[](List<T> list) const {
+    return {at<T>(list.offset), list.size};
+  }
+  const Lambda& operator[](LambdaId id) const { return *at<Lambda>(static_cast<std::uint32_t>(id)); }
+  const Nominal& operator[](NominalId id) const { return nominals[static_cast<std::size_t>(id)]; }
+  Span operator[](SpanId id) const { return spans[static_cast<std::size_t>(id)]; }
+
+  /// Appends room for `count` objects and returns its offset. It moves the array, so references into it end.
+  template <class T>
+  std::uint32_t reserve(std::size_t count = 1) {
+    static_assert(std::is_trivially_copyable_v<T> && alignof(T) <= alignment);
+    const std::size_t offset = bytes_.size();
+    bytes_.resize(offset + (count * sizeof(T) + alignment - 1) / alignment * alignment);
+    return static_cast<std::uint32_t>(offset);
+  }
+  template <class T>
+  T* edit(std::uint32_t offset) {
+    return reinterpret_cast<T*>(bytes_.data() + offset);
+  }
+
+  std::vector<Nominal> nominals;
+  std::vector<Span> spans;
+  /// A `Function` node.
+  TermId main = TermId::none;
+
+ private:
+  static constexpr std::size_t alignment = 8;
+
+  template <class T>
+  const T* at(std::uint32_t offset) const {
+    return reinterpret_cast<const T*>(bytes_.data() + offset);
+  }
+
+  std::vector<std::byte> bytes_;
+};
+
+}  // namespace hopacsota::core::lowered

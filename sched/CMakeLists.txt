@@ -1,0 +1,1 @@
+hopacsota_component(sched LINKS Boost::context fmt::fmt Threads::Threads)

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "sched/body.h"
+#include "sched/outcome.h"
+
+namespace hopacsota::sched {
+
+struct Effect {
+  std::uint32_t channel;
+  std::string_view text;
+};
+
+/// One reference on the canonical path from the root.
+struct PathStep {
+  const KindBase* kind;
+  Words key;
+  /// In the body of the step before; null for the root.
+  Site site;
+};
+
+/// The first thing that went wrong in canonical order.
+struct Stop {
+  enum class Cause {
+    /// The last body of the path failed.
+    failure,
+    /// The last step awaits a name key that is open earlier on the path, at `cycle_start`.
+    cycle,
+    /// The last step would nest deeper than the limit.
+    too_deep,
+    /// An `expect_same` at `site` in the last body of the path did not hold.
+    mismatch,
+  };
+  Cause cause = Cause::failure;
+  std::vector<PathStep> path;
+  const Failure* failure = nullptr;
+  std::size_t cycle_start = 0;
+  Site site = nullptr;
+  Answer expected = 0;
+  Answer observed = 0;
+};
+
+/// What the merge found. Its pointers last as long as the engine.
+template <class Result>
+struct Merged {
+  /// In canonical order, up to the stop.
+  std::vector<Effect> effects;
+  std::optional<Stop> stop;
+  /// The root's result, unless the run stopped.
+  const Result* result = nullptr;
+};
+
+/// The cells of one build. A build is a sequence of runs, and later runs see what earlier ones bound.
+class Engine {
+ public:
+  /// Evaluates a root body and all that it refers to. Nothing is running any more when this returns.
+  /// It throws when the build has to start again under `inline`: let that pass. `phase` names the run in statistics.
+  template <class Result>
+  Merged<Result> run(std::string_view phase, const Kind<Result>& kind, Words key = {}) {
+    Merged<void> merged = run_erased(phase, kind, key);
+    return {std::move(merged.effects), std::move(merged.stop), static_cast<const Result*>(merged.result)};
+  }
+
+  /// How deep bodies may nest in canonical order, in later runs.
+  void limit_nesting(std::size_t bodies);
+
+  /// What to seed hashes with. Test policies vary it, so that a table order that leaks shows as a difference.
+  std::uint64_t salt() const;
+
+ private:
+  Merged<void> run_erased(std::string_view phase, const KindBase& kind, Words key);
+};
+
+/// A whole build. It may be called again with a fresh engine, and from several threads at once.
+using Workload = std::function<Outcome(Engine&)>;
+
+}  // namespace hopacsota::sched

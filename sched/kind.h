@@ -1,0 +1,133 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "sched/words.h"
+
+namespace hopacsota::sched {
+
+class Body;
+struct Cell;
+struct Binding;
+
+/// What a caller needs from a body in order to go on. For Spiral it is an interned type.
+using Answer = Word;
+
+/// Where in its caller a reference was made. The engine only hands it back.
+using Site = const void*;
+
+/// A name key: the identity of a body in the output. Compare it and hash it, but never order by it.
+template <class Result>
+struct Label {
+  const Binding* binding = nullptr;
+  bool operator==(const Label&) const = default;
+};
+
+/// Why a body failed. The evaluator derives from it.
+struct Failure {
+  virtual ~Failure() = default;
+};
+
+/// The untyped part of `Owner`.
+class OwnerBase {
+ public:
+  explicit OwnerBase(Cell& cell) : cell_(&cell) {}
+  OwnerBase(OwnerBase&& other) noexcept : cell_(std::exchange(other.cell_, nullptr)) {}
+
+  /// The failure stays in the cell. It stops the run only if the merge reaches it.
+  void fail(std::unique_ptr<Failure> failure) &&;
+
+ protected:
+  void fill_erased(Answer answer, std::shared_ptr<const void> result);
+  const Binding* binding() const;
+
+ private:
+  Cell* cell_;
+};
+
+/// The right to fill one cell. Only a key's first claim gets it, and filling or failing uses it up.
+/// Neither call switches fibers, so both are safe in a `catch` block.
+template <class Result>
+class [[nodiscard]] Owner : public OwnerBase {
+ public:
+  explicit Owner(OwnerBase&& base) : OwnerBase(std::move(base)) {}
+
+  Label<Result> label() const { return {binding()}; }
+  void fill(Answer answer, Result result) && { fill_erased(answer, std::make_shared<const Result>(std::move(result))); }
+};
+
+/// What it means to refer to a body that is still open in canonical order and has announced nothing.
+enum class OnReentry {
+  /// An await stops the run with a cycle; a fork is fine.
+  cycle_if_awaited,
+  /// The body runs again, nested. Only `inline` can do that, so other policies restart.
+  run_again,
+};
+
+/// A body as reports show it.
+struct Description {
+  std::string name;
+  /// `file:line:column`, or empty.
+  std::string position;
+};
+
+/// What a prologue found: the answer, and a word for `Body::carried` in the rest of the body; or a failure.
+struct Announcement {
+  Answer answer = 0;
+  Word carried = 0;
+  std::unique_ptr<Failure> failure;
+};
+
+/// The untyped part of `Kind`.
+class KindBase {
+ public:
+  KindBase(std::string_view name, OnReentry on_reentry) : name_(name), on_reentry_(on_reentry) {}
+  virtual ~KindBase() = default;
+
+  std::string_view name() const { return name_; }
+  OnReentry on_reentry() const { return on_reentry_; }
+
+  /// Writes the name key of an exact key. It is called once per cell. By default the two are the same.
+  virtual void write_name_key(Body& /*caller*/, Words key, std::vector<Word>& name) const {
+    name.assign(key.begin(), key.end());
+  }
+
+  /// Whether the body starts with a prologue that finds its answer early. An awaiting caller runs only the prologue in
+  /// place, and the rest of the body is forked.
+  virtual bool announces(Words /*key*/) const { return false; }
+  virtual Announcement announce(Body& /*body*/, Words /*key*/) const { return {}; }
+
+  virtual Description describe(Words /*key*/) const { return {std::string(name_), {}}; }
+  /// The `file:line:column` of a site that a body of this kind passed to the engine, or nothing.
+  virtual std::string describe_site(Site /*site*/) const { return {}; }
+
+  virtual void run_erased(Body& body, Words key, OwnerBase owner) const = 0;
+
+ private:
+  std::string_view name_;
+  OnReentry on_reentry_;
+};
+
+/// One sort of body. A body is a pure function of its kind and its exact key, and may run on any thread.
+/// A kind must outlive every `Engine::run` that can reach its cells, and its name must outlive the engine.
+template <class Result>
+class Kind : public KindBase {
+ public:
+  explicit Kind(std::string_view name, OnReentry on_reentry = OnReentry::cycle_if_awaited)
+      : KindBase(name, on_reentry) {}
+
+  /// Must fill or fail the owner, and let the engine's own exceptions pass. The key stays valid as long as the engine.
+  virtual void run(Body& body, Words key, Owner<Result> owner) const = 0;
+
+ private:
+  void run_erased(Body& body, Words key, OwnerBase owner) const final {
+    run(body, key, Owner<Result>(std::move(owner)));
+  }
+};
+
+}  // namespace hopacsota::sched
