@@ -24,6 +24,8 @@ struct Limits {
   std::uint64_t if_depth = 1'000;
   /// Evaluator steps in one body.
   std::uint64_t steps = 50'000'000;
+  /// The memory that one body asks for, in MiB.
+  std::uint64_t body_mebibytes = 512;
   /// Bodies open at once in canonical order.
   std::uint64_t nested_bodies = 20'000;
 };

@@ -1,0 +1,1 @@
+hopacsota_component(codegen LINKS hopacsota_eval)

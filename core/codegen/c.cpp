@@ -1,0 +1,289 @@
+// The C backend: functions and their statements.
+
+#include "core/codegen/c_expressions.h"
+#include "core/codegen/c_ownership.h"
+#include "core/codegen/generate.h"
+
+namespace hopacsota::core::codegen {
+namespace {
+
+/// Where a block's result goes: to variables that are declared already, or else to the caller.
+using Destination = std::optional<Atoms>;
+
+/// A statement and its surroundings.
+struct Spot {
+  Lines lines;
+  const Statement& statement;
+  Destination destination;
+  const Uses& uses;
+  /// What the statement's own blocks start with a reference to.
+  Atoms owned;
+};
+
+class CWriter {
+ public:
+  CWriter(const eval::Program& program, sched::Body& body) : context_(program, body, "C") {}
+
+  std::string write_program(const Specialization& main) {
+    const Atoms result = context_.variables_of(main.type);
+    if (result.size() != 1 || !result[0].type.is(Primitive::i32)) {
+      context_.fail(ErrorCode::wrong_main_type, "under the C backend, `main` must return an i32", main.type);
+    }
+    for (const char* header : {"stdbool.h", "stdint.h", "stdio.h", "stdlib.h", "string.h"})
+      expressions_.include(header);
+    std::string text;
+    write_function(Lines(text), "int32_t main()", main.block, {});
+    return expressions_.globals() + file_.declarations + file_.types + file_.functions + text;
+  }
+
+ private:
+  void write_body(Lines lines, Block block, Atoms owned) {
+    write_block(lines, block, std::nullopt, Uses(context_, block), owned, {});
+  }
+
+  void write_function(Lines lines, std::string_view head, Block block, Atoms owned) {
+    lines.add(head, "{");
+    write_body(lines.indented(), block, owned);
+    lines.add("}");
+  }
+
+  void write_block(Lines lines, Block block, Destination destination, const Uses& uses, Atoms owned, Atoms borrowed) {
+    Ownership ownership(uses, block, owned, borrowed);
+    context_.for_each_statement(block, [&](const Statement& statement) {
+      const std::vector<CountChange> changes = ownership.advance();
+      write_changes(lines, changes, 1);
+      write_changes(lines, changes, -1);
+      if (statement.is_tail) return write_statement({lines, statement, destination, uses, ownership.passed_on()});
+      const std::string declarations =
+          joined(statement.results, " ", [&](const Atom& variable) { return types_.declaration(variable) + ";"; });
+      if (statement.operation == Operation::macro) return write_macro(lines, statement, declarations);
+      lines.add_unless_empty(declarations);
+      write_statement({lines, statement, statement.results, uses, {}});
+    });
+  }
+
+  void write_changes(Lines lines, std::span<const CountChange> changes, int sign) {
+    std::string line;
+    for (const auto& [variable, change] : changes) {
+      if (change * sign > 0)
+        line.append(line.empty() ? "" : " ")
+            .append(types_.count_change(variable.type, variable_name(variable.bits), change));
+    }
+    lines.add_unless_empty(line);
+  }
+
+  void write_arm(const Spot& spot, Lines lines, const Arm& arm, Atoms borrowed = {}) {
+    write_block(lines.indented(), arm.block, spot.destination, spot.uses, spot.owned, borrowed);
+  }
+
+  /// Sets each variable to the text for its position.
+  template <class TextAt>
+  static void write_copies(Lines lines, Atoms variables, TextAt&& text_at) {
+    std::size_t index = 0;
+    lines.add_unless_empty(joined(variables, " ", [&](const Atom& variable) {
+      return fmt::format("v{} = {};", variable.bits, text_at(index++));
+    }));
+  }
+
+  void write_result(Lines lines, Destination destination, std::string_view expression) {
+    if (!destination) return lines.add("return ", expression, ";");
+    if (destination->empty()) return lines.add(expression, ";");
+    if (destination->size() == 1) return lines.add(variable_name(destination->front().bits), " = ", expression, ";");
+    const std::size_t temporary = temporaries_++;
+    lines.format("{} tmp{} = {};", types_.name(*destination), temporary, expression);
+    write_copies(lines, *destination, [&](std::size_t index) { return fmt::format("tmp{}.v{}", temporary, index); });
+  }
+
+  void write_statement(const Spot& spot) {
+    const Statement& statement = spot.statement;
+    if (statement.operation == Operation::give) return write_give(spot);
+    if (statement.operation == Operation::branch) return write_branch(spot);
+    if (statement.operation == Operation::match) return write_match(spot);
+    if (statement.operation == Operation::read_field || statement.is(Builtin::layout_index)) return write_read(spot);
+    if (statement.operation == Operation::call_method)
+      return write_result(spot.lines, spot.destination, call_method(statement, false));
+    if (statement.operation == Operation::make_closure)
+      return write_result(spot.lines, spot.destination, make_closure(statement));
+    if (statement.is(Builtin::while_loop)) return write_loop(spot);
+    if (statement.is(Builtin::union_untag)) return write_switch(spot, expressions_.value(statement.atoms(0)));
+    if (statement.is(Builtin::global))
+      return expressions_.add_global(statement.atoms(0)[0].literal().as_string().text());
+    if (statement.is(Builtin::fail_with)) return write_failure(spot);
+    write_result(spot.lines, spot.destination, expressions_.expression(statement));
+  }
+
+  void write_give(const Spot& spot) {
+    const Atoms atoms = spot.statement.atoms(0);
+    if (!spot.destination) return write_result(spot.lines, spot.destination, expressions_.value(atoms));
+    write_copies(spot.lines, *spot.destination, [&](std::size_t index) { return expressions_.atom(atoms[index]); });
+  }
+
+  /// A macro with a `\v` for each variable of its result declares them itself.
+  void write_macro(Lines lines, const Statement& statement, std::string_view declarations) {
+    const std::string text = expressions_.macro(statement);
+    std::size_t holes = 0;
+    const std::string declaring = filled(
+        text,
+        [&](std::size_t index) {
+          ++holes;
+          return index < statement.results.size() ? variable_name(statement.results[index].bits) : "";
+        },
+        "\\v");
+    if (holes == 0) {
+      lines.add_unless_empty(declarations);
+      return write_result(lines, statement.results, text);
+    }
+    if (holes != statement.results.size()) {
+      context_.fail(
+          ErrorCode::malformed_macro,
+          fmt::format("this macro has `\\v` {} times, for a result of {} variables", holes, statement.results.size()),
+          statement.type);
+    }
+    lines.add(declaring, ";");
+  }
+
+  void write_read(const Spot& spot) {
+    const Atom& layout = spot.statement.atoms(0)[0];
+    types_.layout_number(layout.type);
+    const Atoms fields = context_.fields_of(spot.statement);
+    write_copies(spot.lines, spot.statement.results,
+                 [&](std::size_t index) { return fmt::format("v{}->v{}", layout.bits, fields[index].bits); });
+  }
+
+  static void write_failure(const Spot& spot) {
+    spot.lines.format(R"(fprintf(stderr, "%s\n", {});)", CExpressions::characters(spot.statement.atoms(0)[0]));
+    spot.lines.add("exit(EXIT_FAILURE);");
+  }
+
+  void write_branch(const Spot& spot) {
+    spot.lines.add("if (", expressions_.value(spot.statement.atoms(0)), "){");
+    write_arm(spot, spot.lines, spot.statement.arms[0]);
+    spot.lines.add("} else {");
+    write_arm(spot, spot.lines, spot.statement.arms[1]);
+    spot.lines.add("}");
+  }
+
+  void write_loop(const Spot& spot) {
+    spot.lines.add("while (", call_method(spot.statement, true), "){");
+    write_arm(spot, spot.lines, spot.statement.arms[0]);
+    spot.lines.add("}");
+  }
+
+  static std::string member(const Argument& subject) {
+    return variable_name(subject.atoms[0].bits) +
+           (subject.atoms[0].type.union_layout() == UnionLayout::heap ? "->" : ".");
+  }
+
+  void write_match(const Spot& spot) {
+    const auto subjects = spot.statement.arguments;
+    const std::string tag = member(subjects[0]) + "tag";
+    write_switch(spot, subjects.size() == 1 ? tag : fmt::format("{0} == {1}tag ? {0} : -1", tag, member(subjects[1])));
+  }
+
+  void write_switch(const Spot& spot, std::string_view selector) {
+    const Type cases = spot.statement.subject;
+    const Lines lines = spot.lines.indented();
+    spot.lines.add("switch (", selector, ") {");
+    for (const Arm& arm : spot.statement.arms) {
+      if (arm.case_index == Arm::fallback) {
+        lines.add("default: {");
+        write_arm(spot, lines, arm);
+      } else {
+        lines.format("case {}: {{{}{}", arm.case_index, cases ? " // " : "",
+                     cases ? cases.shape().name(arm.case_index).text() : "");
+        write_arm(spot, lines, arm, write_payloads(spot, lines.indented(), arm));
+        lines.indented().add("break;");
+      }
+      lines.add("}");
+    }
+    spot.lines.add("}");
+  }
+
+  /// Declares those variables of the payloads that the arm uses, and returns them.
+  std::vector<Atom> write_payloads(const Spot& spot, Lines lines, const Arm& arm) {
+    std::vector<Atom> used;
+    for (std::size_t side = 0; side < arm.bindings.size(); ++side) {
+      std::string line;
+      const Atoms fields = arm.bindings[side].atoms;
+      for (std::size_t index = 0; index < fields.size(); ++index) {
+        if (!spot.uses.last_in(arm.block, fields[index])) continue;
+        used.push_back(fields[index]);
+        line += fmt::format("{}{} = {}case{}.v{};", line.empty() ? "" : " ", types_.declaration(fields[index]),
+                            member(spot.statement.arguments[side]), arm.case_index, index);
+      }
+      lines.add_unless_empty(line);
+    }
+    return used;
+  }
+
+  /// The condition of a loop is a function of its own, which only borrows its arguments.
+  std::string call_method(const Statement& statement, bool is_condition) {
+    const Specialization& method = context_.callee(statement);
+    const std::string_view unnamed = is_condition ? "method_while" : "method";
+    const std::string_view name = method.output_name ? method.output_name.text() : unnamed;
+    const std::size_t number = (is_condition ? conditions_ : methods_).of(statement.detail, [&](std::size_t fresh) {
+      const std::string result = types_.name(method.type);
+      const std::string head = fmt::format("{} {}{}({})", result, name, fresh, types_.parameters(method.parameters));
+      std::string text;
+      context_.in_callee(
+          [&] { write_function(Lines(text), head, method.block, is_condition ? Atoms() : method.parameters); });
+      file_.functions += text;
+    });
+    return fmt::format("{}{}({})", is_condition ? unnamed : name, number, expressions_.list(statement.atoms(0)));
+  }
+
+  std::string make_closure(const Statement& statement) {
+    const std::size_t number =
+        closures_.of(statement.detail, [&](std::size_t fresh) { define_closure(context_.callee(statement), fresh); });
+    return fmt::format("ClosureCreate{}({})", number, expressions_.list(statement.atoms(0)));
+  }
+
+  void define_closure(const Specialization& closure, std::size_t number) {
+    if (closure.type.form() != FunctionForm::plain) context_.refuse(closure.type);
+    CSections out;
+    const Lines type(out.types);
+    type.format("typedef struct Closure{0} Closure{0};", number);
+    type.format("struct Closure{} {{", number);
+    types_.write_closure_head(type.indented(), fmt::format("Closure{}", number), closure.type);
+    types_.write_fields(type.indented(), closure.parameters);
+    type.add("};");
+
+    const Lines code(out.functions);
+    const Lines inside = code.indented();
+    types_.write_release(code, "Closure", number, closure.parameters);
+    code.format("{0} ClosureMethod{1}(Closure{1} * x{2}{3}){{", types_.name(closure.type.second()), number,
+                closure.argument.empty() ? "" : ", ", types_.parameters(closure.argument));
+    inside.add_unless_empty(joined(closure.parameters, " ", [&](const Atom& variable) {
+      return fmt::format("{} = x->v{};", types_.declaration(variable), variable.bits);
+    }));
+    inside.format("ClosureDecref{}(x);", number);
+    context_.in_callee([&] { write_body(inside, closure.block, closure.argument); });
+    code.add("}");
+
+    const std::size_t function = types_.function_number(closure.type);
+    code.format("Fun{} * ClosureCreate{}({}){{", function, number, types_.parameters(closure.parameters));
+    inside.format("Closure{0} * x = malloc(sizeof(Closure{0}));", number);
+    inside.add("x->refc = 1;");
+    inside.format("x->decref_fptr = ClosureDecref{};", number);
+    inside.format("x->fptr = ClosureMethod{};", number);
+    inside.add_unless_empty(field_copies("x->", closure.parameters));
+    inside.format("return (Fun{} *) x;", function);
+    code.add("}");
+    file_.append(out);
+  }
+
+  Context context_;
+  CSections file_;
+  CTypes types_{context_, file_};
+  CExpressions expressions_{context_, types_};
+  Numbering methods_, conditions_, closures_;
+  std::size_t temporaries_ = 0;
+};
+
+}  // namespace
+
+std::string generate_c(const eval::Program& program, sched::Body& body, const Specialization& main) {
+  return CWriter(program, body).write_program(main);
+}
+
+}  // namespace hopacsota::core::codegen

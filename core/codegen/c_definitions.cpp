@@ -1,0 +1,255 @@
+// The definition of each sort of C type, with the functions that make and release it.
+
+#include "core/codegen/c_types.h"
+
+namespace hopacsota::core::codegen {
+namespace {
+
+void write_decref(Lines lines, std::string_view family, std::size_t number) {
+  lines.format("void {0}Decref{1}({0}{1} * x){{", family, number);
+  lines.indented().format("if (x != NULL && --(x->refc) == 0) {{ {}DecrefBody{}(x); free(x); }}", family, number);
+  lines.add("}");
+}
+
+std::vector<Atom> renumbered(Atoms atoms) {
+  std::vector<Atom> variables;
+  for (const Atom& atom : atoms) variables.push_back({atom.type, variables.size(), true});
+  return variables;
+}
+
+}  // namespace
+
+template <class Define>
+std::size_t CTypes::defined(Numbering& numbering, Word key, Define&& define) {
+  return numbering.of(key, [&](std::size_t number) {
+    CSections out;
+    context_.deeper([&] { define(out, number); });
+    file_.append(out);
+  });
+}
+
+Word CTypes::key_of(Atoms atoms) {
+  std::vector<Word> types;
+  for (const Atom& atom : atoms) types.push_back(atom.type.word());
+  return context_.program().types.intern(types);
+}
+
+void CTypes::write_release(Lines lines, std::string_view family, std::size_t number, Atoms fields) {
+  lines.format("static inline void {0}DecrefBody{1}({0}{1} * x){{", family, number);
+  lines.indented().add_unless_empty(count_changes(fields, "x->v{}", -1));
+  lines.add("}");
+  write_decref(lines, family, number);
+}
+
+std::size_t CTypes::tuple_number(Atoms atoms) {
+  return defined(tuples_, key_of(atoms), [&](CSections& out, std::size_t number) {
+    const std::vector<Atom> fields = renumbered(atoms);
+    const Lines type(out.types);
+    type.add("typedef struct {");
+    write_fields(type.indented(), fields);
+    type.format("}} Tuple{};", number);
+
+    const Lines code(out.functions);
+    code.format("static inline Tuple{0} TupleCreate{0}({1}){{", number, parameters(fields));
+    code.indented().format("Tuple{} x;", number);
+    code.indented().add(field_copies("x.", fields));
+    code.indented().add("return x;");
+    code.add("}");
+  });
+}
+
+std::size_t CTypes::function_number(Type type) {
+  return defined(functions_, type.word(), [&](CSections& out, std::size_t number) {
+    const Lines lines(out.types);
+    lines.format("typedef struct Fun{0} Fun{0};", number);
+    lines.format("struct Fun{}{{", number);
+    write_closure_head(lines.indented(), fmt::format("Fun{}", number), type);
+    lines.add("};");
+  });
+}
+
+std::size_t CTypes::layout_number(Type type) {
+  if (type.layout() == Layout::stack_mutable) context_.refuse(type);
+  return defined(type.layout() == Layout::heap ? heap_layouts_ : mutable_layouts_, type.word(),
+                 [&](CSections& out, std::size_t number) {
+                   const std::string_view family = layout_family(type);
+                   const Atoms fields = context_.variables_of(type.inner());
+                   const Lines lines(out.types);
+                   lines.add("typedef struct {");
+                   lines.indented().add("int refc;");
+                   write_fields(lines.indented(), fields);
+                   lines.format("}} {}{};", family, number);
+
+                   const Lines code(out.functions);
+                   write_release(code, family, number, fields);
+                   code.format("{0}{1} * {0}Create{1}({2}){{", family, number, parameters(fields));
+                   code.indented().format("{0}{1} * x = malloc(sizeof({0}{1}));", family, number);
+                   code.indented().add("x->refc = 1;");
+                   code.indented().add_unless_empty(field_copies("x->", fields));
+                   code.indented().add("return x;");
+                   code.add("}");
+                 });
+}
+
+std::size_t CTypes::layout_assignment_number(Atoms fields) {
+  return defined(layout_assignments_, key_of(fields), [&](CSections& out, std::size_t number) {
+    const Lines code(out.functions);
+    code.format("static inline void AssignMut{}({}){{", number, joined(fields, ", ", [&](const Atom& field) {
+                  return fmt::format("{0} * a{1}, {0} b{1}", variable_type(field.type), field.bits);
+                }));
+    code.indented().add_unless_empty(count_changes(fields, "b{}", 1));
+    code.indented().add_unless_empty(count_changes(fields, "*a{}", -1));
+    code.indented().add_unless_empty(
+        joined(fields, " ", [](const Atom& field) { return fmt::format("*a{0} = b{0};", field.bits); }));
+    code.add("}");
+  });
+}
+
+std::size_t CTypes::array_assignment_number(Atoms fields) {
+  return defined(array_assignments_, key_of(fields), [&](CSections& out, std::size_t number) {
+    const Lines code(out.functions);
+    code.format("static inline void AssignArray{0}({1} * a, {1} b){{", number, name(fields));
+    code.indented().add_unless_empty(count_changes(fields, fields.size() == 1 ? "b" : "b.v{}", 1));
+    code.indented().add_unless_empty(count_changes(fields, fields.size() == 1 ? "*a" : "a->v{}", -1));
+    code.indented().add("*a = b;");
+    code.add("}");
+  });
+}
+
+std::size_t CTypes::union_number(Type type) {
+  return defined(type.union_layout() == UnionLayout::heap ? heap_unions_ : stack_unions_, type.word(),
+                 [&](CSections& out, std::size_t number) { define_union(out, type, number); });
+}
+
+void CTypes::define_union(CSections& out, Type type, std::size_t number) {
+  const bool on_heap = type.union_layout() == UnionLayout::heap;
+  const std::string self = fmt::format("{}{}", union_family(type), number);
+  for (const Type payload : type.members()) context_.variables_of(payload);
+
+  const Lines lines(out.types);
+  const Lines inside = lines.indented();
+  lines.add(on_heap ? "struct " + self + " {" : "typedef struct {");
+  if (on_heap) inside.add("int refc;");
+  inside.add("int tag;");
+  inside.add("union {");
+  for (std::size_t index = 0; index < type.members().size(); ++index) {
+    const Atoms fields = context_.variables_of(type.members()[index]);
+    if (fields.empty()) continue;
+    inside.indented().add("struct {");
+    write_fields(inside.indented().indented(), fields);
+    inside.indented().format("}} case{}; // {}", index, type.shape().name(index).text());
+  }
+  inside.add("};");
+  lines.add(on_heap ? "};" : "} " + self + ";");
+
+  const Lines code(out.functions);
+  if (on_heap) {
+    Lines(out.declarations).format("typedef struct {0} {0};\nvoid UHDecref{1}({0} * x);", self, number);
+    write_union_counts(code, type, fmt::format("UHDecrefBody{}({} * x)", number, self), -1);
+    write_decref(code, "UH", number);
+  } else {
+    write_union_counts(code, type, fmt::format("USIncrefBody{}({} * x)", number, self), 1);
+    write_union_counts(code, type, fmt::format("USDecrefBody{}({} * x)", number, self), -1);
+    for (const char* action : {"Incref", "Decref"})
+      code.format("void US{0}{1}(US{1} * x){{ US{0}Body{1}(x); }}", action, number);
+  }
+  for (std::size_t index = 0; index < type.members().size(); ++index) write_union_constructor(code, type, self, index);
+}
+
+void CTypes::write_union_counts(Lines lines, Type type, std::string_view head, int change) {
+  lines.add("static inline void ", head, "{");
+  lines.indented().add("switch (x->tag) {");
+  const Lines cases = lines.indented().indented();
+  for (std::size_t index = 0; index < type.members().size(); ++index) {
+    const std::string changes =
+        count_changes(context_.variables_of(type.members()[index]), fmt::format("x->case{}.v{{}}", index), change);
+    if (changes.empty()) continue;
+    cases.format("case {}: {{", index);
+    cases.indented().add(changes);
+    cases.indented().add("break;");
+    cases.add("}");
+  }
+  lines.indented().add("}");
+  lines.add("}");
+}
+
+void CTypes::write_union_constructor(Lines lines, Type type, std::string_view name, std::size_t index) {
+  const bool on_heap = type.union_layout() == UnionLayout::heap;
+  const std::string_view target = on_heap ? "x->" : "x.";
+  const Atoms fields = context_.variables_of(type.members()[index]);
+  lines.format("{0}{1} {0}_{2}({3}) {{ // {4}", name, on_heap ? " *" : "", index, parameters(fields),
+               type.shape().name(index).text());
+  const Lines inside = lines.indented();
+  inside.add(on_heap ? fmt::format("{0} * x = malloc(sizeof({0}));", name) : fmt::format("{} x;", name));
+  inside.format("{}tag = {};", target, index);
+  if (on_heap) inside.add("x->refc = 1;");
+  inside.add_unless_empty(field_copies(fmt::format("{}case{}.", target, index), fields));
+  inside.add("return x;");
+  lines.add("}");
+}
+
+std::size_t CTypes::array_number(Type element) {
+  return defined(arrays_, element.word(), [&](CSections& out, std::size_t number) {
+    define_array(out, context_.variables_of(element), number);
+  });
+}
+
+void CTypes::define_array(CSections& out, Atoms fields, std::size_t number) {
+  const std::string element = name(fields);
+  const bool has_elements = element != "void";
+  const Lines lines(out.types);
+  lines.add("typedef struct {");
+  lines.indented().add("int refc;");
+  lines.indented().add("uint32_t len;");
+  if (has_elements) lines.indented().add(element, " ptr[];");
+  lines.format("}} Array{};", number);
+
+  const std::string_view field = fields.size() == 1 ? "v" : "v.v{}";
+  const auto write_loop = [&](Lines loop, std::string_view changes) {
+    loop.add("for (uint32_t i=0; i < len; i++){");
+    loop.indented().add(element, " v = ptr[i];");
+    loop.indented().add(changes);
+    loop.add("}");
+  };
+  const Lines code(out.functions);
+  const Lines inside = code.indented();
+  code.format("static inline void ArrayDecrefBody{0}(Array{0} * x){{", number);
+  if (const std::string releases = count_changes(fields, field, -1); !releases.empty()) {
+    inside.add("uint32_t len = x->len;");
+    inside.add(element, " * ptr = x->ptr;");
+    write_loop(inside, releases);
+  }
+  code.add("}");
+  write_decref(code, "Array", number);
+
+  code.format("Array{0} * ArrayCreate{0}(uint32_t len, bool init_at_zero){{", number);
+  inside.format("uint32_t size = sizeof(Array{}){};", number,
+                has_elements ? fmt::format(" + sizeof({}) * len", element) : "");
+  inside.format("Array{} * x = malloc(size);", number);
+  for (const char* line : {"if (init_at_zero) { memset(x,0,size); }", "x->refc = 1;", "x->len = len;", "return x;"})
+    inside.add(line);
+  code.add("}");
+
+  code.format("Array{0} * ArrayLit{0}(uint32_t len, {1} * ptr){{", number, element);
+  inside.format("Array{0} * x = ArrayCreate{0}(len, false);", number);
+  if (has_elements) inside.format("memcpy(x->ptr, ptr, sizeof({}) * len);", element);
+  if (const std::string takes = count_changes(fields, field, 1); !takes.empty()) write_loop(inside.indented(), takes);
+  inside.add("return x;");
+  code.add("}");
+}
+
+void CTypes::define_string() {
+  defined(strings_, 0, [&](CSections& out, std::size_t /*number*/) {
+    const std::size_t array = array_number(context_.program().types.primitive(Primitive::character));
+    Lines(out.types).format("typedef Array{} String;", array);
+    const Lines code(out.functions);
+    code.add("static inline void StringDecref(String * x){");
+    code.indented().format("return ArrayDecref{}(x);", array);
+    code.add("}");
+    code.add("static inline String * StringLit(uint32_t len, char * ptr){");
+    code.indented().format("return ArrayLit{}(len, ptr);", array);
+    code.add("}");
+  });
+}
+
+}  // namespace hopacsota::core::codegen

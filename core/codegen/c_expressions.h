@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/codegen/c_types.h"
+
+namespace hopacsota::core::codegen {
+
+/// Writes the C operations that are one expression and call no method, and collects the lines that go first in the
+/// file.
+class CExpressions {
+ public:
+  CExpressions(Context& context, CTypes& types) : context_(context), types_(types) {}
+
+  std::string atom(const Atom& atom) {
+    return atom.is_variable ? variable_name(atom.bits) : types_.literal(atom.literal());
+  }
+  std::string list(Atoms atoms);
+  /// Nothing, one atom, or a tuple.
+  std::string value(Atoms atoms);
+  /// A string as a `char *`.
+  static std::string characters(const Atom& string);
+
+  std::string expression(const Statement& statement);
+  std::string macro(const Statement& statement);
+
+  void add_global(std::string_view line);
+  void include(std::string_view header) { add_global(fmt::format("#include <{}>", header)); }
+  const std::string& globals() const { return globals_; }
+
+ private:
+  std::string builtin(const Statement& statement);
+  std::string math(const Statement& statement, std::string_view function);
+  std::string operator_of(const Statement& statement);
+  std::string array_literal(const Statement& statement);
+  std::string array_assignment(const Statement& statement);
+  std::string layout_assignment(const Statement& statement);
+  std::string printed(const Statement& statement);
+
+  Context& context_;
+  CTypes& types_;
+  Numbering known_globals_;
+  std::string globals_;
+};
+
+}  // namespace hopacsota::core::codegen

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "core/codegen/context.h"
+
+namespace hopacsota::core::codegen {
+
+/// The parts of a C file after its globals; also what one definition adds to them.
+struct CSections {
+  std::string declarations;
+  std::string types;
+  std::string functions;
+
+  void append(const CSections& more) {
+    declarations += more.declarations;
+    types += more.types;
+    functions += more.functions;
+  }
+};
+
+/// Names C types. Each is defined, with the functions that make and release it, at its first mention, and joins the
+/// file once its definition is complete.
+class CTypes {
+ public:
+  CTypes(Context& context, CSections& file) : context_(context), file_(file) {}
+
+  /// Any type: `void`, that of one variable, or a tuple.
+  std::string name(Type type) { return name(context_.variables_of(type)); }
+  std::string name(Atoms atoms);
+  std::string literal(Literal literal);
+  /// The text of a macro's piece that is no term.
+  std::string piece(lowered::PieceKind kind, Word content);
+
+  /// `int32_t v0`.
+  std::string declaration(const Atom& variable);
+  std::string parameters(Atoms variables);
+  /// A struct's fields, largest first.
+  void write_fields(Lines lines, Atoms variables);
+  /// The fields that every closure of a type starts with.
+  void write_closure_head(Lines lines, std::string_view self, Type function);
+
+  /// The statement that changes the count of what the expression refers to.
+  std::string count_change(Type type, std::string_view expression, int change);
+  /// The same for each counted variable, where `pattern` has a hole for the variable's number.
+  std::string count_changes(Atoms variables, std::string_view pattern, int change);
+  /// `FamilyDecrefN`, and before it the function that releases the fields.
+  void write_release(Lines lines, std::string_view family, std::size_t number, Atoms fields);
+  /// Whether a new array of these must be zeroed.
+  bool holds_pointers(Type type);
+
+  std::size_t tuple_number(Atoms atoms);
+  std::size_t union_number(Type type);
+  std::size_t layout_number(Type type);
+  std::size_t array_number(Type element);
+  std::size_t function_number(Type type);
+  /// Of `AssignMutN` and `AssignArrayN`.
+  std::size_t layout_assignment_number(Atoms fields);
+  std::size_t array_assignment_number(Atoms fields);
+
+ private:
+  std::string_view variable_type(Type type);
+  std::string new_variable_type(Type type);
+  Word key_of(Atoms atoms);
+  template <class Define>
+  std::size_t defined(Numbering& numbering, Word key, Define&& define);
+  void define_string();
+  void define_union(CSections& out, Type type, std::size_t number);
+  void write_union_counts(Lines lines, Type type, std::string_view head, int change);
+  void write_union_constructor(Lines lines, Type type, std::string_view name, std::size_t index);
+  void define_array(CSections& out, Atoms fields, std::size_t number);
+
+  Context& context_;
+  CSections& file_;
+  Numbering tuples_, heap_unions_, stack_unions_, heap_layouts_, mutable_layouts_, arrays_, functions_, strings_;
+  Numbering layout_assignments_, array_assignments_;
+};
+
+/// `Heap` or `Mut`.
+inline std::string_view layout_family(Type layout) { return layout.layout() == Layout::heap ? "Heap" : "Mut"; }
+/// `UH` or `US`.
+inline std::string_view union_family(Type cases) { return cases.union_layout() == UnionLayout::heap ? "UH" : "US"; }
+/// `x->v0 = v0; x->v1 = v1;`, for the target `x->`.
+std::string field_copies(std::string_view target, Atoms variables);
+
+}  // namespace hopacsota::core::codegen

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <tsl/robin_map.h>
+
+#include <string>
+#include <vector>
+
+#include "core/codegen/text.h"
+#include "core/eval/evaluator.h"
+
+namespace hopacsota::core::codegen {
+
+using eval::Argument;
+using eval::Arm;
+using eval::Atom;
+using eval::Atoms;
+using eval::Block;
+using eval::Operation;
+using eval::Sort;
+using eval::Specialization;
+using eval::Statement;
+using eval::Type;
+using eval::Word;
+
+/// Numbers things in the order that they are first mentioned, so that no id or address reaches the output.
+class Numbering {
+ public:
+  /// The first time, calls `define` with the new number. That may mention this key and others again.
+  template <class Define>
+  std::size_t of(Word key, Define&& define) {
+    const auto [entry, is_new] = numbers_.try_emplace(key, numbers_.size());
+    const std::size_t number = entry->second;
+    if (is_new) define(number);
+    return number;
+  }
+
+ private:
+  tsl::robin_map<Word, std::size_t, eval::WordHash> numbers_;
+};
+
+/// What every backend needs from the evaluator, and where it is in the residual.
+class Context {
+ public:
+  Context(const eval::Program& program, sched::Body& body, std::string_view backend);
+
+  const eval::Program& program() const { return evaluator_.program(); }
+  const Specialization& callee(const Statement& statement) { return evaluator_.body().result(statement.callee()); }
+
+  /// The variables that a value of the type is made of, numbered from 0. Opening a nominal can fill a type cell.
+  Atoms variables_of(Type type);
+  /// Those of a layout's variables that a `read_field`, a `write_field` or a `LayoutIndex` touches.
+  Atoms fields_of(const Statement& statement);
+
+  /// Calls `write` on each statement, so that errors point at it.
+  template <class Write>
+  void for_each_statement(Block block, Write&& write) {
+    const eval::Place* outer = place_;
+    deeper([&] {
+      for (const Statement& statement : block) {
+        place_ = &statement.place;
+        write(statement);
+      }
+    });
+    place_ = outer;
+  }
+
+  /// Writes a callee, with its caller in the trace of any error.
+  template <class Write>
+  void in_callee(Write&& write) {
+    callers_.push_back(place_);
+    write();
+    callers_.pop_back();
+  }
+
+  template <class Function>
+  auto deeper(Function&& function) {
+    return stack_.deeper(function);
+  }
+
+  /// The same as `name_of` gave for this type before, if it was asked.
+  template <class NameOf>
+  std::string_view remembered(Type type, NameOf&& name_of) {
+    if (const auto known = names_.find(type); known != names_.end()) return known->second;
+    const std::string name = deeper(name_of);
+    // Sharing can make the name of a small type endless.
+    evaluator_.charge(name.size() / 4);
+    return names_[type] = evaluator_.heap().arena().copy_text(name);
+  }
+
+  [[noreturn]] void fail(ErrorCode code, std::string message, Type observed = {});
+  [[noreturn]] void refuse(Type type);
+  [[noreturn]] void refuse(const Statement& statement);
+
+ private:
+  eval::Evaluator evaluator_;
+  sched::Stack& stack_;
+  std::string_view backend_;
+  tsl::robin_map<Type, Atoms> variables_;
+  tsl::robin_map<Type, std::string_view> names_;
+  eval::Place main_;
+  const eval::Place* place_ = &main_;
+  std::vector<const eval::Place*> callers_;
+};
+
+}  // namespace hopacsota::core::codegen

@@ -1,0 +1,313 @@
+// The F# backend. Names are numbered as the walk meets them, so the order in which pieces of a line are computed is
+// part of the output format: an expression comes before the types of its result, and a block after them.
+
+#include "core/codegen/fsharp_types.h"
+#include "core/codegen/generate.h"
+
+namespace hopacsota::core::codegen {
+namespace {
+
+/// A builtin's text, with `{}` for each argument; or nothing.
+std::string_view pattern_of(Builtin builtin) {
+  switch (builtin) {
+    case Builtin::dyn: return "{}";
+    case Builtin::string_index:
+    case Builtin::array_index: return "{}.[int {}]";
+    case Builtin::string_slice: return "{}.[int {}..int {}]";
+    case Builtin::array_index_set: return "{}.[int {}] <- {}";
+    case Builtin::add: return "{} + {}";
+    case Builtin::subtract: return "{} - {}";
+    case Builtin::multiply: return "{} * {}";
+    case Builtin::divide: return "{} / {}";
+    case Builtin::remainder: return "{} % {}";
+    case Builtin::power: return "{} ** {}";
+    case Builtin::less: return "{} < {}";
+    case Builtin::less_equal: return "{} <= {}";
+    case Builtin::equal: return "{} = {}";
+    case Builtin::not_equal: return "{} <> {}";
+    case Builtin::greater: return "{} > {}";
+    case Builtin::greater_equal: return "{} >= {}";
+    case Builtin::bool_and: return "{} && {}";
+    case Builtin::bool_or: return "{} || {}";
+    case Builtin::bitwise_and: return "{} &&& {}";
+    case Builtin::bitwise_or: return "{} ||| {}";
+    case Builtin::bitwise_xor: return "{} ^^^ {}";
+    case Builtin::bitwise_complement: return "~~~{}";
+    case Builtin::shift_left: return "{} <<< {}";
+    case Builtin::shift_right: return "{} >>> {}";
+    case Builtin::negate: return " -{}";
+    case Builtin::log: return "log {}";
+    case Builtin::exp: return "exp {}";
+    case Builtin::tanh: return "tanh {}";
+    case Builtin::sqrt: return "sqrt {}";
+    case Builtin::sin: return "sin {}";
+    case Builtin::cos: return "cos {}";
+    default: return {};
+  }
+}
+
+class FsharpWriter {
+ public:
+  FsharpWriter(const eval::Program& program, sched::Body& body)
+      : context_(program, body, "F#"), dialect_(program.dialect) {}
+
+  std::string write_program(const Specialization& main) {
+    std::string text;
+    write_block(Lines(text), main.block);
+    std::size_t size = types_.definitions().size() + text.size();
+    for (const std::string& function : functions_) size += function.size() + sizeof("let rec");
+    std::string program;
+    program.reserve(size);
+    program += types_.definitions();
+    for (const std::string& function : functions_)
+      program.append(&function == functions_.data() ? "let rec " : "and ").append(function);
+    return program += text;
+  }
+
+ private:
+  std::string atom(const Atom& atom) const {
+    return atom.is_variable ? variable_name(atom.bits) : fsharp_literal(atom.literal(), dialect_);
+  }
+  std::string list(Atoms atoms) const {
+    return joined(atoms, ", ", [&](const Atom& each) { return atom(each); });
+  }
+  std::string tuple(Atoms atoms) const {
+    if (atoms.size() == 1) return atom(atoms[0]);
+    return atoms.empty() ? "()" : "struct (" + list(atoms) + ")";
+  }
+  std::string operand(const Statement& statement, std::size_t index) const { return tuple(statement.atoms(index)); }
+  std::string typed_list(Atoms variables) {
+    return joined(variables, ", ", [&](const Atom& variable) {
+      return variable_name(variable.bits).append(" : ").append(types_.name(variable.type));
+    });
+  }
+  std::string union_case(Type type, std::size_t index, Atoms payload) {
+    return fmt::format("{}_{}{}", types_.name(type), index, payload.empty() ? "" : "(" + list(payload) + ")");
+  }
+
+  /// `let v0 : int32 =`, or nothing for a statement that binds nothing.
+  std::string binding(const Statement& statement) {
+    if (statement.is_tail || statement.results.empty()) return {};
+    const bool is_tuple = statement.results.size() > 1;
+    return (is_tuple ? "let struct (" : "let ") + typed_list(statement.results) + (is_tuple ? ") =" : " =");
+  }
+
+  void write_expression(Lines lines, const Statement& statement, std::string_view expression) {
+    const std::string head = binding(statement);
+    lines.add(head, head.empty() ? "" : " ", expression);
+  }
+
+  /// Where to write a statement that takes several lines.
+  Lines start_compound(Lines lines, const Statement& statement) {
+    const std::string head = binding(statement);
+    lines.add_unless_empty(head);
+    return head.empty() ? lines : lines.indented();
+  }
+
+  void write_block(Lines lines, Block block) {
+    context_.for_each_statement(block, [&](const Statement& statement) { write_statement(lines, statement); });
+  }
+
+  void write_arm(Lines lines, std::string_view head, const Arm& arm) {
+    lines.add(head);
+    write_block(lines.indented(), arm.block);
+  }
+
+  void write_statement(Lines lines, const Statement& statement) {
+    switch (statement.operation) {
+      case Operation::give: return lines.add(operand(statement, 0));
+      case Operation::builtin: return write_builtin(lines, statement);
+      case Operation::macro: return write_expression(lines, statement, macro(statement));
+      case Operation::call_method: return write_expression(lines, statement, call_method(statement));
+      case Operation::make_closure: return write_expression(lines, statement, make_closure(statement));
+      case Operation::apply:
+        return write_expression(lines, statement, operand(statement, 0) + " " + operand(statement, 1));
+      case Operation::box:
+        return write_expression(lines, statement, union_case(statement.subject, statement.detail, statement.atoms(0)));
+      case Operation::array_literal: return write_expression(lines, statement, array_literal(statement));
+      case Operation::branch: return write_branch(start_compound(lines, statement), statement);
+      case Operation::match: return write_match(start_compound(lines, statement), statement);
+      case Operation::read_field: return write_read(lines, statement);
+      case Operation::write_field: return write_assignment(lines, statement);
+      case Operation::call_other_backend: context_.refuse(statement);
+    }
+  }
+
+  void write_builtin(Lines lines, const Statement& statement) {
+    switch (statement.builtin) {
+      case Builtin::while_loop:
+        return write_arm(lines, fmt::format("while {} do", call_method(statement)), statement.arms[0]);
+      case Builtin::do_block: return write_arm(lines, "do", statement.arms[0]);
+      case Builtin::indent_block:
+        return write_block(start_compound(lines, statement).indented(), statement.arms[0].block);
+      case Builtin::union_untag: return write_switch(start_compound(lines, statement), statement);
+      case Builtin::layout_index: return write_read(lines, statement);
+      case Builtin::global:
+        // Evaluation has emitted it already.
+        if (dialect_.globals != GlobalsTiming::evaluation) context_.refuse(statement);
+        return;
+      default: return write_expression(lines, statement, builtin(statement));
+    }
+  }
+
+  std::string builtin(const Statement& statement) {
+    switch (statement.builtin) {
+      case Builtin::size_of: return fmt::format("sizeof<{}>", types_.name(statement.subject));
+      case Builtin::convert: return fmt::format("{} {}", types_.name(statement.subject), operand(statement, 0));
+      case Builtin::fail_with:
+        return fmt::format("failwith<{}> {}", types_.name(statement.subject), operand(statement, 0));
+      case Builtin::array_create: return array_create(statement);
+      case Builtin::array_length:
+      case Builtin::string_length: return length(statement);
+      case Builtin::layout_to_heap:
+      case Builtin::layout_to_heap_mutable:
+      case Builtin::layout_to_stack_mutable: return layout(statement);
+      case Builtin::union_tag: return union_tag(statement.atoms(0)[0]);
+      case Builtin::nan_is:
+        return fmt::format("{}{}.IsNaN({})", dialect_.nan_test_prefix,
+                           statement.atoms(0)[0].type.is(Primitive::f32) ? "Single" : "Double", operand(statement, 0));
+      case Builtin::printf:
+        return "printf " + operand(statement, 0) +
+               joined(statement.atoms(1), "", [&](const Atom& each) { return " (" + atom(each) + ")"; });
+      default: break;
+    }
+    const std::string_view pattern = pattern_of(statement.builtin);
+    if (pattern.empty()) context_.refuse(statement);
+    return filled(pattern, [&](std::size_t index) { return operand(statement, index); });
+  }
+
+  std::string macro(const Statement& statement) {
+    return joined(statement.arguments, "", [&](const Argument& piece) {
+      if (piece.kind == lowered::PieceKind::term) return tuple(piece.atoms);
+      return piece.kind == lowered::PieceKind::spliced_term ? list(piece.atoms)
+                                                            : types_.piece(piece.kind, piece.content);
+    });
+  }
+
+  std::string array_literal(const Statement& statement) const {
+    return "[|" + joined(statement.arguments, "; ", [&](const Argument& element) { return tuple(element.atoms); }) +
+           "|]";
+  }
+
+  std::string array_create(const Statement& statement) {
+    const Atom& size = statement.atoms(0)[0];
+    return fmt::format(
+        "Array.zeroCreate<{}> ({})", types_.name(statement.subject),
+        size.type.is(Primitive::i32) ? atom(size) : fmt::format("System.Convert.ToInt32({})", atom(size)));
+  }
+
+  std::string length(const Statement& statement) const {
+    static constexpr std::array<std::string_view, 8> targets = {"SByte", "Int16",  "",       "Int64",
+                                                                "Byte",  "UInt16", "UInt32", "UInt64"};
+    const std::string_view target = targets[statement.subject.variant()];
+    return (target.empty() ? "" : fmt::format("System.Convert.To{} ", target)) + operand(statement, 0) + ".Length";
+  }
+
+  std::string layout(const Statement& statement) {
+    const std::string_view name = types_.name(statement.subject);
+    if (statement.atoms(0).empty()) return fmt::format("{}()", name);
+    std::size_t index = 0;
+    return fmt::format("{{{}}} : {}",
+                       joined(statement.atoms(0), "; ",
+                              [&](const Atom& each) { return fmt::format("l{} = {}", index++, atom(each)); }),
+                       name);
+  }
+
+  std::string union_tag(const Atom& variable) {
+    const std::string_view name = types_.name(variable.type);
+    if (!dialect_.union_tag_by_map) {
+      return fmt::format("(fst (Reflection.FSharpValue.GetUnionFields({}, typeof<{}>))).Tag", atom(variable), name);
+    }
+    std::size_t index = 0;
+    const std::string entries = joined(variable.type.members(), "; ",
+                                       [&](Type /*payload*/) { return fmt::format("{0}_{1}, {1}", name, index++); });
+    return fmt::format("[ {} ] |> Map |> Map.find {}", entries, atom(variable));
+  }
+
+  Atoms fields_of(const Statement& statement) {
+    types_.name(statement.atoms(0)[0].type);
+    return context_.fields_of(statement);
+  }
+
+  void write_read(Lines lines, const Statement& statement) {
+    const std::string fields = joined(fields_of(statement), ", ", [&](const Atom& field) {
+      return fmt::format("{}.l{}", operand(statement, 0), field.bits);
+    });
+    if (!fields.empty()) write_expression(lines, statement, fields);
+  }
+
+  void write_assignment(Lines lines, const Statement& statement) {
+    std::size_t index = 0;
+    for (const Atom& field : fields_of(statement))
+      lines.format("{}.l{} <- {}", operand(statement, 0), field.bits, atom(statement.atoms(1)[index++]));
+  }
+
+  void write_branch(Lines lines, const Statement& statement) {
+    write_arm(lines, "if " + operand(statement, 0) + " then", statement.arms[0]);
+    const bool does_nothing = statement.type.is(Sort::unit) && statement.arms[1].block[0].operation == Operation::give;
+    if (!does_nothing) write_arm(lines, "else", statement.arms[1]);
+  }
+
+  void write_switch(Lines lines, const Statement& statement) {
+    lines.add("match ", operand(statement, 0), " with");
+    for (const Arm& arm : statement.arms)
+      write_arm(lines, arm.case_index == Arm::fallback ? "| _ ->" : fmt::format("| {} ->", arm.case_index), arm);
+  }
+
+  void write_match(Lines lines, const Statement& statement) {
+    lines.add("match ",
+              joined(statement.arguments, ", ", [&](const Argument& subject) { return tuple(subject.atoms); }),
+              " with");
+    for (const Arm& arm : statement.arms) {
+      if (arm.case_index == Arm::fallback) return write_arm(lines, "| _ ->", arm);
+      const std::string pattern = joined(arm.bindings, ", ", [&](const Argument& payload) {
+        return union_case(statement.subject, arm.case_index, payload.atoms);
+      });
+      write_arm(lines, fmt::format("| {} -> (* {} *)", pattern, statement.subject.shape().name(arm.case_index).text()),
+                arm);
+    }
+    if (dialect_.repeats_single_arm && statement.arms.size() == 1) write_arm(lines, "| _ ->", statement.arms[0]);
+  }
+
+  void define(std::string_view name, std::size_t number, const Specialization& function, std::string_view argument,
+              Type result) {
+    std::string text = fmt::format("{}{} ({}){} : ", name, number, typed_list(function.parameters), argument);
+    text.append(types_.name(result)).append(" =\n");
+    context_.in_callee([&] { write_block(Lines(text).indented(), function.block); });
+    functions_.push_back(std::move(text));
+  }
+
+  std::string call_method(const Statement& statement) {
+    const std::size_t number = methods_.of(statement.detail, [&](std::size_t fresh) {
+      const Specialization& method = context_.callee(statement);
+      define("method", fresh, method, "", method.type);
+    });
+    return fmt::format("method{}({})", number, list(statement.atoms(0)));
+  }
+
+  std::string make_closure(const Statement& statement) {
+    const std::size_t number = closures_.of(statement.detail, [&](std::size_t fresh) {
+      const Specialization& closure = context_.callee(statement);
+      if (closure.type.form() != FunctionForm::plain) context_.refuse(closure.type);
+      const std::string argument =
+          fmt::format(" {}({})", closure.argument.size() > 1 ? "struct " : "", typed_list(closure.argument));
+      define("closure", fresh, closure, argument, closure.type.second());
+    });
+    return fmt::format("closure{}({})", number, list(statement.atoms(0)));
+  }
+
+  Context context_;
+  const Dialect& dialect_;
+  FsharpTypes types_{context_};
+  Numbering methods_, closures_;
+  /// In the order that they were finished.
+  std::vector<std::string> functions_;
+};
+
+}  // namespace
+
+std::string generate_fsharp(const eval::Program& program, sched::Body& body, const Specialization& main) {
+  return FsharpWriter(program, body).write_program(main);
+}
+
+}  // namespace hopacsota::core::codegen

@@ -1,0 +1,98 @@
+#include "core/codegen/fsharp_types.h"
+
+#include <cmath>
+
+namespace hopacsota::core::codegen {
+
+std::string fsharp_literal(Literal literal, const Dialect& dialect) {
+  static constexpr std::array<std::string_view, 10> suffixes = {"y", "s", "", "L", "uy", "us", "u", "UL", "f", ""};
+  if (literal.type == Primitive::boolean) return shown_text(literal);
+  if (literal.type == Primitive::string) return quoted_string(literal.as_string().text());
+  if (literal.type == Primitive::character) return quoted_character(literal);
+  const std::string_view suffix = suffixes[static_cast<std::size_t>(literal.type)];
+  if (is_integer(literal.type)) return bare_text(literal).append(suffix);
+  if (std::isinf(literal.as_float()))
+    return std::string(literal.as_float() < 0 ? "-infinity" : "infinity").append(suffix);
+  return float_text(literal, dialect.point_after_exponent).append(suffix);
+}
+
+std::string_view FsharpTypes::name(Type type) {
+  static constexpr std::array<std::string_view, primitive_count> primitives = {
+      "int8",   "int16",   "int32", "int64", "uint8",  "uint16", "uint32",
+      "uint64", "float32", "float", "bool",  "string", "char"};
+  if (type.is(Sort::primitive)) return primitives[type.variant()];
+  return context_.remembered(type, [&]() -> std::string {
+    const Atoms variables = context_.variables_of(type);
+    if (variables.empty()) return "unit";
+    if (variables[0].type == type) return variable_type(type);
+    const std::string members = joined(variables, " * ", [&](const Atom& variable) { return name(variable.type); });
+    return variables.size() == 1 ? members : fmt::format("struct ({})", members);
+  });
+}
+
+std::string FsharpTypes::piece(lowered::PieceKind kind, Word content) {
+  if (kind == lowered::PieceKind::text) return std::string(Name::from_word(content).text());
+  const Type type(content);
+  if (kind == lowered::PieceKind::type) return std::string(name(type));
+  return type.is(Sort::symbol) ? std::string(type.symbol().text())
+                               : fsharp_literal(type.literal(), context_.program().dialect);
+}
+
+std::string FsharpTypes::variable_type(Type type) {
+  if (type.is(Sort::union_of)) return union_name(type);
+  if (type.is(Sort::macro)) return macro_type(type);
+  if (type.is(Sort::array)) return fmt::format("({} [])", name(type.inner()));
+  if (type.is(Sort::layout) && type.layout() != Layout::stack_mutable) return layout_name(type);
+  if (!type.is(Sort::function) || type.form() != FunctionForm::plain) context_.refuse(type);
+  const std::string_view domain = name(type.first());
+  return fmt::format("({} -> {})", domain, name(type.second()));
+}
+
+std::string FsharpTypes::macro_type(Type type) {
+  const auto parts = type.parts();
+  const bool is_switch = context_.program().dialect.has_switch_type_macro && parts.size() == 2 &&
+                         parts[0].kind() == lowered::PieceKind::text && parts[0].text().text() == "backend_switch " &&
+                         parts[1].kind() == lowered::PieceKind::type && parts[1].type().is(Sort::record);
+  if (!is_switch)
+    return joined(parts, "", [&](const eval::MacroPart& part) { return piece(part.kind(), part.content); });
+  const Type arms = parts[1].type();
+  const auto index = arms.shape().find(context_.program().backend);
+  if (!index) context_.fail(ErrorCode::unsupported_type, "this `backend_switch` type has no field `Fsharp`", arms);
+  return std::string(name(arms.members()[*index]));
+}
+
+std::string FsharpTypes::union_name(Type type) {
+  const bool on_heap = type.union_layout() == UnionLayout::heap;
+  const auto named = [&](std::size_t number) { return fmt::format("{}{}", on_heap ? "UH" : "US", number); };
+  return named((on_heap ? heap_unions_ : stack_unions_).of(type.word(), [&](std::size_t number) {
+    for (const Type payload : type.members()) context_.variables_of(payload);
+    std::string text;
+    const Lines lines(text);
+    lines.add(on_heap ? "" : "[<Struct>] ", named(number), " =");
+    for (std::size_t index = 0; index < type.members().size(); ++index) {
+      const Atoms fields = context_.variables_of(type.members()[index]);
+      const std::string payload = joined(fields, " * ", [&](const Atom& field) {
+        return (on_heap ? "" : fmt::format("f{}_{} : ", index, field.bits)).append(name(field.type));
+      });
+      lines.indented().format("| {}_{}{}{}", named(number), index, fields.empty() ? "" : " of ", payload);
+    }
+    add_definition(text);
+  }));
+}
+
+std::string FsharpTypes::layout_name(Type type) {
+  const bool is_mutable = type.layout() == Layout::heap_mutable;
+  const auto named = [&](std::size_t number) { return fmt::format("{}{}", is_mutable ? "Mut" : "Heap", number); };
+  return named((is_mutable ? mutable_layouts_ : heap_layouts_).of(type.word(), [&](std::size_t number) {
+    const std::string fields = joined(context_.variables_of(type.inner()), "; ", [&](const Atom& field) {
+      return fmt::format("{}l{} : {}", is_mutable ? "mutable " : "", field.bits, name(field.type));
+    });
+    add_definition(named(number) + (fields.empty() ? "() = class end\n" : fmt::format(" = {{{}}}\n", fields)));
+  }));
+}
+
+void FsharpTypes::add_definition(std::string_view text) {
+  definitions_.append(definitions_.empty() ? "type " : "and ").append(text);
+}
+
+}  // namespace hopacsota::core::codegen

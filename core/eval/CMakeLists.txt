@@ -1,0 +1,1 @@
+hopacsota_component(eval LINKS hopacsota_diagnostics)

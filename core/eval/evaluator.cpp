@@ -1,0 +1,83 @@
+#include "core/eval/evaluator.h"
+
+#include <fmt/core.h>
+
+namespace hopacsota::core::eval {
+namespace {
+
+constexpr std::int64_t steps_between_polls = 4096;
+
+std::int64_t fuel_until_poll(const Limits& limits, std::uint64_t steps) {
+  return static_cast<std::int64_t>(
+      std::min<std::uint64_t>(steps_between_polls, limits.steps - std::min(steps, limits.steps)));
+}
+
+}  // namespace
+
+Evaluator::Evaluator(const Program& program, sched::Body& body, Name backend, lowered::SpanId at)
+    : program_(program),
+      code_(program.code),
+      body_(body),
+      stack_(body.stack()),
+      cursor_{.at = at, .enclosing = at},
+      fuel_(fuel_until_poll(program.limits, body.steps())),
+      reported_fuel_(fuel_),
+      backend_(backend) {}
+
+void Evaluator::print(std::string text) {
+  text.push_back('\n');
+  lasting_bytes_ += text.size();
+  body_.emit(static_cast<std::uint32_t>(Channel::print), body_.lasting().copy_text(text));
+}
+
+void Evaluator::add_global(Name text) {
+  if (globals_.insert(text).second) body_.emit(static_cast<std::uint32_t>(Channel::global), text.text());
+}
+
+Name Evaluator::intern(std::string_view text) {
+  lasting_bytes_ += text.size();
+  charge(text.size() / 16);
+  return program_.name(text);
+}
+
+Place Evaluator::place() {
+  std::size_t ready = cursor_.calls;
+  while (ready > 0 && calls_[ready - 1].chain == nullptr) --ready;
+  const CallChain* chain = ready == 0 ? nullptr : calls_[ready - 1].chain;
+  if (ready < cursor_.calls) {
+    lasting_bytes_ += (cursor_.calls - ready) * sizeof(CallChain);
+    for (CallChain& link : body_.lasting().array<CallChain>(cursor_.calls - ready)) {
+      link = {chain, calls_[ready].at};
+      chain = calls_[ready++].chain = &link;
+    }
+  }
+  return {chain, cursor_.at, cursor_.enclosing};
+}
+
+sched::Site Evaluator::site() {
+  report_steps();
+  const Place here = place();
+  lasting_bytes_ += sizeof(Place);
+  return body_.lasting().make<Place>(here);
+}
+
+void Evaluator::report_steps() { body_.spend(std::exchange(reported_fuel_, fuel_) - fuel_); }
+
+void Evaluator::refuel() {
+  report_steps();
+  const Limits& limits = program_.limits;
+  if (body_.steps() > limits.steps) {
+    fail_runaway(ErrorCode::step_limit, fmt::format("this body takes more than {} steps", limits.steps),
+                 "if the loop is meant to run at run time, put it behind a join point and `dyn` its counter; if it "
+                 "does end, raise --max-steps");
+  }
+  const std::size_t bytes = heap_.arena().capacity() + slot_chunks_.capacity() + builder_.bytes() + lasting_bytes_;
+  if (bytes >> 20 >= limits.body_mebibytes) {
+    fail_runaway(ErrorCode::memory_limit, fmt::format("this body takes more than {} MiB", limits.body_mebibytes),
+                 "split it with join points; if it does end, raise --max-body-memory");
+  }
+  fuel_ = reported_fuel_ = fuel_until_poll(limits, body_.steps());
+  body_.poll(bytes);
+}
+
+}  // namespace hopacsota::core::eval

@@ -1,0 +1,194 @@
+#include "core/eval/keys.h"
+
+namespace hopacsota::core::eval {
+namespace {
+
+/// The form of the last node, which no value has.
+constexpr auto environment_form = static_cast<Form>(0xFF);
+constexpr Word count_bits = 24;
+
+struct Node {
+  Form form;
+  std::uint8_t variant;
+  Words plain;
+  Words parts;
+
+  Literal literal() const { return {static_cast<Primitive>(variant), plain[0]}; }
+  const lowered::Lambda& lambda() const { return *sched::from_word<lowered::Lambda>(plain[0]); }
+  std::span<const Type> types_from(std::size_t first) const {
+    return {reinterpret_cast<const Type*>(plain.data() + first), plain.size() - first};
+  }
+};
+
+Word head_of(Form form, Word variant, Word plain, Word parts) {
+  return static_cast<Word>(form) | variant << 8 | plain << 16 | parts << (16 + count_bits);
+}
+
+/// Removes the first node from the words.
+Node take_node(Words& words) {
+  const Word head = words[0];
+  const std::size_t plain = head >> 16 & ((Word{1} << count_bits) - 1);
+  const std::size_t parts = head >> (16 + count_bits);
+  const Node node{static_cast<Form>(head), static_cast<std::uint8_t>(head >> 8), words.subspan(1, plain),
+                  words.subspan(1 + plain, parts)};
+  words = words.subspan(1 + plain + parts);
+  return node;
+}
+
+Value* read_value(Evaluator& evaluator, const Node& node, std::span<Value* const> earlier) {
+  Heap& heap = evaluator.heap();
+  const auto part = [&](std::size_t index) { return earlier[node.parts[index]]; };
+  switch (node.form) {
+    case Form::literal: return heap.literal(node.literal());
+    case Form::type_literal: return heap.type_literal(node.literal());
+    case Form::symbol: return heap.symbol(Name::from_word(node.plain[0]));
+    case Form::variable: return evaluator.builder().fresh(Type(node.plain[0]));
+    case Form::pair: return heap.pair(part(0), part(1));
+    case Form::record: return heap.record(Shape(node.plain[0]), part);
+    case Form::nominal: return heap.nominal(part(0), Type(node.plain[0]));
+    case Form::union_case: return heap.union_case(&part(0)->get<Pair>(), Type(node.plain[0]), Type(node.plain[1]));
+    case Form::exists: return heap.exists(node.types_from(0), part(0));
+    case Form::function:
+    case Form::forall: {
+      Closure* closure = heap.closure(node.form, node.lambda());
+      closure->variant = node.variant;
+      for (std::size_t index = 0; index < node.parts.size(); ++index) closure->terms()[index] = part(index);
+      std::ranges::copy(node.types_from(1), closure->types().begin());
+      return closure;
+    }
+    case Form::map: {
+      Collection* map = heap.collection(Form::map);
+      map->writable = false;
+      for (std::size_t index = 0; index < node.parts.size(); index += 2)
+        map->entries->set(part(index), part(index + 1));
+      return map;
+    }
+    default: return heap.unit();
+  }
+}
+
+}  // namespace
+
+KeyWriter::KeyWriter(Evaluator& evaluator, Word subject, Name backend)
+    : evaluator_(evaluator), visits_(evaluator.heap()), words_{subject, backend.word()} {}
+
+Value* KeyWriter::write(std::span<Value* const> terms, std::span<const Type> types) {
+  for (Value* term : terms) visit(term);
+  append(environment_form, 0, {}, types, terms);
+  return unkeyable_;
+}
+
+void KeyWriter::write_or_fail(std::span<Value* const> terms, std::span<const Type> types) {
+  if (const Value* unkeyable = write(terms, types)) {
+    evaluator_.fail(ErrorCode::compile_time_only,
+                    unkeyable->form == Form::set
+                        ? "a compile-time set cannot pass into a join point or a closure"
+                        : "a compile-time map must be made immutable before it passes into a join point or a closure");
+  }
+}
+
+void KeyWriter::visit(Value* value) {
+  if (visits_.has(value)) return;
+  if (auto* collection = value->as<Collection>()) return visit_map(*collection);
+  if (value->form >= Form::pair) evaluator_.deeper([&] { for_each_part(value, [&](Value* part) { visit(part); }); });
+  write_node(value);
+  visits_.add(value);
+}
+
+void KeyWriter::visit_map(Collection& map) {
+  if (map.writable) {
+    if (unkeyable_ == nullptr) unkeyable_ = &map;
+    return;
+  }
+  SmallVector<Value*> parts;
+  map.entries->for_each([&](Value* key, Value* value) { parts.insert(parts.end(), {key, value}); });
+  // A map can hold itself, and then has no end.
+  evaluator_.nested([&] {
+    for (Value* part : parts) evaluator_.deeper([&] { visit(part); });
+    return true;
+  });
+  append(Form::map, 0, {}, {}, parts.view());
+  visits_.add(&map);
+}
+
+void KeyWriter::write_node(Value* value) {
+  const auto node = [&](std::initializer_list<Word> plain, std::span<const Type> types = {},
+                        std::span<Value* const> parts = {}) {
+    append(value->form, value->variant, plain, types, parts);
+  };
+  switch (value->form) {
+    case Form::literal:
+    case Form::type_literal: return node({value->get<LiteralValue>().bits});
+    case Form::symbol: return node({value->get<SymbolValue>().name.word()});
+    case Form::variable:
+      variables_.push_back(&value->get<Variable>());
+      return node({value->get<Variable>().type.word(), variables_.size()});
+    case Form::pair: return node({}, {}, std::array{value->get<Pair>().first, value->get<Pair>().second});
+    case Form::record: return node({value->get<Record>().shape.word()}, {}, value->get<Record>().members());
+    case Form::nominal: return node({value->get<Nominal>().type.word()}, {}, std::array{value->get<Nominal>().inner});
+    case Form::exists: return node({}, value->get<Exists>().types, std::array{value->get<Exists>().inner});
+    case Form::union_case: {
+      const auto& known = value->get<UnionCase>();
+      return node({known.type.word(), known.cases.word()}, {}, std::array<Value*, 1>{known.tagged});
+    }
+    case Form::function:
+    case Form::forall: {
+      auto& closure = value->get<Closure>();
+      return node({sched::to_word(closure.lambda)}, closure.types(), closure.terms());
+    }
+    default: return node({});
+  }
+}
+
+void KeyWriter::append(Form form, Word variant, Words plain, std::span<const Type> types,
+                       std::span<Value* const> parts) {
+  const std::size_t start = words_.size();
+  words_.resize(start + 1 + plain.size() + types.size() + parts.size(), boost::container::default_init);
+  Word* next = &words_[start];
+  *next++ = head_of(form, variant, plain.size() + types.size(), parts.size());
+  for (const Word word : plain) *next++ = word;
+  for (const Type type : types) *next++ = type.word();
+  for (const Value* part : parts) *next++ = visits_.number(part);
+}
+
+Environment read_environment(Evaluator& evaluator, Words key) {
+  SmallVector<Value*> values;
+  SmallVector<Variable*> variables;
+  Words rest = key.subspan(key_prefix);
+  Node node = take_node(rest);
+  for (; node.form != environment_form; node = take_node(rest)) {
+    values.push_back(read_value(evaluator, node, values.view()));
+    if (auto* variable = values.back()->as<Variable>()) variables.push_back(variable);
+  }
+  const std::span<Value*> terms = evaluator.heap().arena().array<Value*>(node.parts.size());
+  std::ranges::transform(node.parts, terms.begin(), [&](Word part) { return values[part]; });
+  return {terms, node.types_from(0), evaluator.builder().atoms_of(variables.view())};
+}
+
+Word name_of_environment(Types& types, Words key) {
+  SmallVector<Word> names;
+  SmallVector<Word> words;
+  for (Words rest = key.subspan(key_prefix); !rest.empty();) {
+    const Node node = take_node(rest);
+    const bool is_closure = Closure::accepts(node.form);
+    words.assign(
+        1, is_closure ? head_of(Form::function, 0, node.plain.size(), 0) : head_of(node.form, node.variant, 0, 0));
+    words.insert(words.end(), node.plain.begin(), node.plain.end());
+    if (is_closure) words[1] = static_cast<Word>(node.lambda().body);
+    if (node.form == Form::literal || node.form == Form::type_literal) words[1] = comparable_bits(node.literal());
+    for (const Word part : node.parts) words.push_back(names[part]);
+    names.push_back(types.intern(words.view()));
+  }
+  return names.back();
+}
+
+const lowered::Lambda* function_in(Words key) {
+  const lowered::Lambda* lambda = nullptr;
+  for (Words rest = key.subspan(key_prefix); !rest.empty();) {
+    const Node node = take_node(rest);
+    if (node.form != environment_form) lambda = node.form == Form::function ? &node.lambda() : nullptr;
+  }
+  return lambda;
+}
+
+}  // namespace hopacsota::core::eval

@@ -1,0 +1,255 @@
+// Matching on unions. Inside an arm of a run-time match the case is known, and in its fallback it is ruled out.
+
+#include <fmt/core.h>
+
+#include "core/eval/builtins.h"
+
+namespace hopacsota::core::eval {
+namespace {
+
+/// What the enclosing arms have found out about one run-time union.
+struct Knowledge {
+  Knowledge(Evaluator& evaluator, const Variable& subject) {
+    const auto facts = evaluator.builder().case_facts();
+    evaluator.charge(facts.size() / 16);
+    for (auto fact = facts.rbegin(); fact != facts.rend() && payload == nullptr; ++fact) {
+      if (fact->variable != subject.number) continue;
+      payload = fact->payload;
+      case_index = fact->case_index;
+      if (payload == nullptr) ruled_out.push_back(case_index);
+    }
+  }
+
+  bool allows(std::uint32_t index) const { return std::ranges::find(ruled_out, index) == ruled_out.end(); }
+
+  /// Null unless the case is known.
+  Value* payload = nullptr;
+  std::uint32_t case_index = 0;
+  SmallVector<std::uint32_t> ruled_out;
+};
+
+/// The arms of a run-time match or switch, which must agree in type.
+class Arms {
+ public:
+  explicit Arms(Evaluator& evaluator) : evaluator_(evaluator) {}
+
+  /// Evaluates the arm for a case of the subjects, given their payloads.
+  template <class Continuation>
+  void add_case(std::span<Variable* const> subjects, std::uint32_t index, Continuation&& continuation) {
+    Builder& builder = evaluator_.builder();
+    const Builder::Scope scope = builder.open();
+    std::array<Value*, 2> payloads{};
+    std::array<Argument, 2> bindings{};
+    for (std::size_t side = 0; side < subjects.size(); ++side) {
+      payloads[side] = builder.fresh(subjects[side]->type.members()[index]);
+      bindings[side] = {builder.atoms_of(payloads[side])};
+    }
+    for (std::size_t side = 0; side < subjects.size(); ++side)
+      builder.assume({subjects[side]->number, index, payloads[side]});
+    Value* result = evaluator_.under_branch([&] { return continuation(payloads); });
+    add(close_block(evaluator_, scope, result), index, builder.keep(std::span(bindings).first(subjects.size())));
+  }
+
+  void add(const Evaluated& arm, std::uint32_t index = Arm::fallback, std::span<const Argument> bindings = {}) {
+    if (type_) evaluator_.require_same(type_, arm.type, "the arms of this run-time match have different types");
+    type_ = arm.type;
+    arms_.push_back({arm.block, index, bindings});
+  }
+
+  /// Evaluates a thunk as the fallback.
+  void add_fallback(Value* thunk) {
+    const Builder::Scope scope = evaluator_.builder().open();
+    add(close_block(evaluator_, scope,
+                    evaluator_.under_branch([&] { return evaluator_.apply(thunk, evaluator_.heap().unit()); })));
+  }
+
+  /// If the fallback only matches the same union again, its arms take its place.
+  void absorb_fallback(const Variable& subject) {
+    const Block fallback = arms_.back().block;
+    const Statement& inner = fallback[0];
+    if (fallback.size() != 1 || inner.operation != Operation::match || inner.arguments.size() != 1 ||
+        inner.atoms(0)[0].bits != subject.number)
+      return;
+    arms_.pop_back();
+    arms_.insert(arms_.end(), inner.arms.begin(), inner.arms.end());
+  }
+
+  Value* emit_match(std::span<Variable* const> subjects) {
+    const Type cases = subjects[0]->type;
+    if (!type_)
+      evaluator_.fail_with_type(ErrorCode::no_pattern_matches, "no case of this union is left to match", cases);
+    const auto precedes = [&](const Arm& left, const Arm& right) {
+      if (left.case_index == Arm::fallback || right.case_index == Arm::fallback)
+        return left.case_index < right.case_index;
+      return sorts_before(cases.shape().name(left.case_index), cases.shape().name(right.case_index));
+    };
+    evaluator_.charge(arms_.size());
+    if (!std::ranges::is_sorted(arms_, precedes)) std::ranges::sort(arms_, precedes);
+    Builder& builder = evaluator_.builder();
+    const Statement match{.operation = Operation::match, .subject = cases, .arms = builder.keep(arms_)};
+    return subjects.size() == 1 ? builder.emit(match, {subjects[0]}, type_)
+                                : builder.emit(match, {subjects[0], subjects[1]}, type_);
+  }
+
+  /// The fallback was added first, and goes last.
+  Value* emit_switch(Variable& tag) {
+    std::rotate(arms_.begin(), arms_.begin() + 1, arms_.end());
+    Statement statement = Statement::of(Builtin::union_untag);
+    statement.arms = evaluator_.builder().keep(arms_);
+    return evaluator_.builder().emit(statement, {&tag}, type_);
+  }
+
+ private:
+  Evaluator& evaluator_;
+  SmallVector<Arm> arms_;
+  Type type_;
+};
+
+[[gnu::noinline]] Step test_run_time_case(Evaluator& evaluator, const lowered::TestCase& node, Frame frame,
+                                          Variable* subject) {
+  const auto found = subject->type.shape().find(node.name);
+  const Knowledge known(evaluator, *subject);
+  if (!found || !known.allows(*found) || (known.payload != nullptr && known.case_index != *found))
+    return Step::go_to(node.test.on_miss);
+  if (known.payload != nullptr) {
+    frame[node.payload] = known.payload;
+    return Step::go_to(node.test.on_match);
+  }
+
+  const auto index = static_cast<std::uint32_t>(*found);
+  Arms arms(evaluator);
+  arms.add_case({&subject, 1}, index, [&](const auto& payloads) {
+    frame[node.payload] = payloads[0];
+    return evaluator.evaluate(node.test.on_match, frame);
+  });
+  if (known.ruled_out.size() + 1 < subject->type.shape().size()) {
+    const Builder::Scope scope = evaluator.builder().open();
+    evaluator.builder().assume({subject->number, index, nullptr});
+    arms.add(close_term_block(evaluator, scope, evaluator.evaluate(node.test.on_miss, frame)));
+    arms.absorb_fallback(*subject);
+  }
+  return {arms.emit_match({&subject, 1})};
+}
+
+Type expect_union(const Call& call, Value* value) {
+  const Type cases = cases_of(value);
+  if (!cases) call.evaluator.fail_expecting("a union", value);
+  return cases;
+}
+
+Type union_type(const Call& call, std::size_t argument) {
+  return call.evaluator.expect(call.evaluator.open(call.type(argument)), Sort::union_of, "a union type");
+}
+
+Value* apply_to_case(const Call& call, Value* function, Type cases, std::size_t index, Value* payload) {
+  return call.evaluator.apply(function, call.heap.pair(call.heap.symbol(cases.shape().name(index)), payload));
+}
+
+}  // namespace
+
+std::uint32_t case_index(Type cases, Name name) { return cases.shape().find(name).value_or(Arm::fallback); }
+
+Step test_case(Evaluator& evaluator, const lowered::TestCase& node, Frame frame) {
+  evaluator.move_to(node.at);
+  Value* subject = frame[node.test.subject];
+  if (Variable* variable = run_time_union(subject)) return test_run_time_case(evaluator, node, frame, variable);
+  const auto* known = subject->as<UnionCase>();
+  if (known == nullptr || known->name() != node.name) return Step::go_to(node.test.on_miss);
+  frame[node.payload] = known->payload();
+  return Step::go_to(node.test.on_match);
+}
+
+Value* builtin::unbox(const Call& call) {
+  Value* function = call.term(1);
+  Value* value = call.term(0);
+  const Type cases = expect_union(call, value);
+  if (auto* known = value->as<UnionCase>()) return call.evaluator.apply(function, known->tagged);
+
+  Variable* subject = run_time_union(value);
+  const Knowledge known(call.evaluator, *subject);
+  if (known.payload != nullptr) return apply_to_case(call, function, cases, known.case_index, known.payload);
+  Arms arms(call.evaluator);
+  for (std::uint32_t index = 0; index < cases.shape().size(); ++index) {
+    if (!known.allows(index)) continue;
+    arms.add_case({&subject, 1}, index,
+                  [&](const auto& payloads) { return apply_to_case(call, function, cases, index, payloads[0]); });
+  }
+  return arms.emit_match({&subject, 1});
+}
+
+Value* builtin::unbox_two(const Call& call) {
+  Value* on_same = call.term(2);
+  Value* on_different = call.term(3);
+  const std::array<Value*, 2> sides = call.terms<2>();
+  const Type cases = expect_union(call, sides[0]);
+  call.evaluator.require_same(cases, expect_union(call, sides[1]), "these two values are of different unions");
+  auto* left = sides[0]->as<UnionCase>();
+  auto* right = sides[1]->as<UnionCase>();
+  if (left != nullptr && right != nullptr && left->name() != right->name())
+    return call.evaluator.apply(on_different, call.heap.unit());
+
+  // A side whose case is known brings its own payload; the others take theirs from the match, in order.
+  const auto both = [&](std::uint32_t index, const std::array<Value*, 2>& payloads) {
+    Value* first = left != nullptr ? left->payload() : payloads[0];
+    Value* second = right != nullptr ? right->payload() : payloads[left != nullptr ? 0 : 1];
+    return apply_to_case(call, on_same, cases, index, call.heap.pair(first, second));
+  };
+  const UnionCase* known = left != nullptr ? left : right;
+  SmallVector<Variable*> subjects;
+  for (Value* side : sides) {
+    if (Variable* subject = run_time_union(side)) subjects.push_back(subject);
+  }
+  if (subjects.empty()) return both(case_index(cases, known->name()), {});
+
+  Arms arms(call.evaluator);
+  for (std::uint32_t index = 0; index < cases.shape().size(); ++index) {
+    if (known != nullptr && known->name() != cases.shape().name(index)) continue;
+    arms.add_case(subjects.view(), index, [&](const auto& payloads) { return both(index, payloads); });
+  }
+  arms.add_fallback(on_different);
+  return arms.emit_match(subjects.view());
+}
+
+Value* builtin::union_tag(const Call& call) {
+  Value* value = call.term(0);
+  const Type cases = expect_union(call, value);
+  if (auto* known = value->as<UnionCase>()) return call.heap.i32(case_index(cases, known->name()));
+  Variable* subject = run_time_union(value);
+  const Knowledge known(call.evaluator, *subject);
+  return known.payload != nullptr ? call.heap.i32(known.case_index) : call.emit_shared({subject}, call.types().i32());
+}
+
+Value* builtin::union_untag(const Call& call) {
+  Evaluator& evaluator = call.evaluator;
+  const Type cases = union_type(call, 0);
+  Value* on_case = call.term(2);
+  Value* on_other = call.term(3);
+  Value* tag = call.term(1);
+  evaluator.require_same(call.types().i32(), evaluator.type_of(tag), "the tag of a union must be an i32");
+  auto* variable = tag->as<Variable>();
+  if (Value* known = variable != nullptr ? evaluator.builder().assumed(call.builtin, *variable) : tag) {
+    const Literal index = known->get<LiteralValue>().literal();
+    if (index.bits < cases.shape().size()) return apply_to_member(evaluator, on_case, cases, index.bits);
+    evaluator.fail(ErrorCode::out_of_range,
+                   fmt::format("a union of {} cases has no tag {}", cases.shape().size(), index.as_signed()));
+  }
+
+  Arms arms(evaluator);
+  arms.add_fallback(on_other);
+  for (std::uint32_t index = 0; index < cases.shape().size(); ++index) {
+    const Builder::Scope scope = evaluator.builder().open();
+    evaluator.builder().assume(call.builtin, *variable, call.heap.i32(index));
+    arms.add(close_block(evaluator, scope,
+                         evaluator.under_branch([&] { return apply_to_member(evaluator, on_case, cases, index); })),
+             index);
+  }
+  return arms.emit_switch(*variable);
+}
+
+Value* builtin::union_to_record(const Call& call) {
+  Value* forall = call.term(1);
+  const Type cases = union_type(call, 0);
+  return call.evaluator.apply(forall, call.types().record(cases.shape(), cases.members()));
+}
+
+}  // namespace hopacsota::core::eval
