@@ -1,0 +1,1 @@
+hopacsota_component(syntax LINKS hopacsota_diagnostics)

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <array>
+#include <cassert>
+#include <cstddef>
+#include <cstring>
+#include <new>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include "core/base/span.h"
+#include "core/diagnostics/diagnostic.h"
+#include "core/syntax/nodes.h"
+
+namespace hopacsota::core::syntax {
+
+/// The nodes of one sort. `Kind` is the type of their `tag`s.
+template <class Id, class Kind, std::size_t PayloadBytes>
+class NodeTable {
+ public:
+  template <class Node>
+  Id add(Range at, const Node& node) {
+    static_assert(std::is_trivially_copyable_v<Node> && sizeof(Node) <= PayloadBytes);
+    Entry& entry = entries_.emplace_back();
+    entry.kind = Node::tag;
+    entry.at = at;
+    new (entry.payload.data()) Node(node);
+    return static_cast<Id>(entries_.size() - 1);
+  }
+
+  template <class Node>
+  const Node& get(Id id) const {
+    assert(kind(id) == Node::tag);
+    return *std::launder(reinterpret_cast<const Node*>(entry(id).payload.data()));
+  }
+
+  Kind kind(Id id) const { return entry(id).kind; }
+  Range range(Id id) const { return entry(id).at; }
+  std::size_t size() const { return entries_.size(); }
+  void reserve(std::size_t count) { entries_.reserve(count); }
+
+ private:
+  struct Entry {
+    alignas(8) std::array<std::byte, PayloadBytes> payload;
+    Range at;
+    Kind kind;
+  };
+  const Entry& entry(Id id) const { return entries_[static_cast<std::size_t>(id)]; }
+
+  std::vector<Entry> entries_;
+};
+
+/// A parsed file. Its tables may hold nodes that no statement reaches.
+class Ast {
+ public:
+  FileId file = FileId::none;
+  /// A `.spi` file, whose types are inferred; a `.spir` file is bottom-up.
+  bool top_down = true;
+  /// In source order, without the blocks that did not parse.
+  std::vector<Statement> statements;
+  /// One for each block that did not parse, in source order, with `Severity::warning`; or the one error that made the
+  /// whole file unreadable.
+  std::vector<Diagnostic> diagnostics;
+
+  NodeTable<TermId, TermKind, 24> terms;
+  NodeTable<PatternId, PatternKind, 16> patterns;
+  NodeTable<TypeId, TypeKind, 16> types;
+  std::vector<TypeParameter> type_parameters;
+  std::vector<KindArrow> kind_arrows;
+
+  TermKind kind(TermId id) const { return terms.kind(id); }
+  PatternKind kind(PatternId id) const { return patterns.kind(id); }
+  TypeKind kind(TypeId id) const { return types.kind(id); }
+
+  template <class Node>
+  const Node& get(TermId id) const {
+    return terms.get<Node>(id);
+  }
+  template <class Node>
+  const Node& get(PatternId id) const {
+    return patterns.get<Node>(id);
+  }
+  template <class Node>
+  const Node& get(TypeId id) const {
+    return types.get<Node>(id);
+  }
+
+  Range range(TermId id) const { return terms.range(id); }
+  Range range(PatternId id) const { return patterns.range(id); }
+  Range range(TypeId id) const { return types.range(id); }
+
+  Span span(Range at) const { return {file, at.begin, at.end}; }
+  template <class Id>
+  Span span(Id id) const {
+    return span(range(id));
+  }
+
+  const TypeParameter& operator[](TypeParameterId id) const { return type_parameters[static_cast<std::size_t>(id)]; }
+  const KindArrow& operator[](KindId id) const { return kind_arrows[static_cast<std::size_t>(id)]; }
+  template <class T>
+  std::span<const T> operator[](List<T> list) const {
+    return {reinterpret_cast<const T*>(lists_.data() + list.offset), list.size};
+  }
+
+  /// Copies the elements, which must not lie in this tree. Spans of earlier lists end.
+  template <class T>
+  List<T> add_list(std::span<const T> elements) {
+    static_assert(std::is_trivially_copyable_v<T> && alignof(T) <= sizeof(std::uint64_t));
+    if (elements.empty()) return {};
+    const std::size_t offset = lists_.size();
+    lists_.resize(offset + (elements.size_bytes() + sizeof(std::uint64_t) - 1) / sizeof(std::uint64_t));
+    std::memcpy(lists_.data() + offset, elements.data(), elements.size_bytes());
+    return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(elements.size())};
+  }
+
+ private:
+  std::vector<std::uint64_t> lists_;
+};
+
+}  // namespace hopacsota::core::syntax

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "core/base/dialect.h"
+#include "core/syntax/ast.h"
+#include "sched/interner.h"
+#include "sched/stack.h"
+
+namespace hopacsota::core::syntax {
+
+struct ParseOptions {
+  const Dialect* dialect = &upstream_dialect;
+  /// A `.spi` file rather than a `.spir` one.
+  bool top_down = true;
+  /// The types of numbers without a suffix in bottom-up code and in types.
+  Primitive default_int = Primitive::i32;
+  Primitive default_float = Primitive::f32;
+  /// If set, it is called between blocks with the number of tokens read since the last call.
+  std::function<void(std::size_t)> on_progress = {};
+};
+
+/// Parses a file, whose text is as `Sources` keeps it: no byte order mark, and only `\n` ends a line.
+Ast parse(FileId file, std::string_view text, const ParseOptions& options, sched::Interner& names, sched::Stack& stack);
+
+}  // namespace hopacsota::core::syntax
