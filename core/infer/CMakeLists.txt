@@ -1,0 +1,1 @@
+hopacsota_component(infer LINKS hopacsota_syntax TEST_LINKS hopacsota_stdlib)

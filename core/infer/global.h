@@ -1,0 +1,113 @@
+#pragma once
+
+// What a name that is not local can stand for. One address is one definition, in every package that sees it.
+
+#include <tsl/robin_map.h>
+
+#include <array>
+#include <vector>
+
+#include "core/infer/type.h"
+#include "core/syntax/nodes.h"
+
+namespace hopacsota::core::infer {
+
+class CheckedFile;
+
+enum class GlobalKind : std::uint8_t {
+  /// `type->module` has the members.
+  module,
+  /// An `inl` or a `let`, recursive or not: `definition->term`.
+  term,
+  /// The node is a `Constructor`.
+  constructor,
+  /// The node is a `Prototype`.
+  prototype,
+  /// A function of `definition->parameters` that gives `definition->type`.
+  alias,
+  /// The node is a `Nominal`.
+  nominal,
+  /// `i32`, `heap` and their like, which have no definition: `type` is a primitive, or has a `lambda` per parameter.
+  builtin_type,
+  /// `number` and its like.
+  builtin_constraint,
+};
+
+struct Global {
+  GlobalKind sort = GlobalKind::term;
+  BuiltinConstraint constraint = {};
+  Name name;
+  /// Neither is set for a module or a builtin.
+  const CheckedFile* file = nullptr;
+  const syntax::Definition* definition = nullptr;
+  /// The type of a term, or the type that the name denotes. Bottom-up terms have none.
+  const Type* type = nullptr;
+};
+
+/// A nominal or a union: `definition->parameters` and `definition->type`.
+struct Nominal : Global {
+  const Kind* kind = &star;
+  std::span<const Type* const> parameters;
+  bool is_union = false;
+  /// For a union, a record of its cases, each ranked by its position in the source.
+  const Type* body = nullptr;
+};
+
+/// The function that makes a nominal, or one case of a union. Its file and definition are the nominal's.
+struct Constructor : Global {
+  const Nominal* nominal = nullptr;
+  /// None unless the nominal is a union.
+  const syntax::UnionCase* union_case = nullptr;
+};
+
+struct Prototype : Global {
+  /// The kind of the type that selects an instance.
+  const Kind* kind = &star;
+};
+
+inline const Nominal& as_nominal(const Global* global) { return *static_cast<const Nominal*>(global); }
+inline const Constructor& as_constructor(const Global* global) { return *static_cast<const Constructor*>(global); }
+inline const Prototype& as_prototype(const Global* global) { return *static_cast<const Prototype*>(global); }
+
+/// The body is `definition->term`.
+struct Instance {
+  const Global* prototype;
+  const Global* nominal;
+  const CheckedFile* file;
+  const syntax::Definition* definition;
+  /// The variables that the nominal is applied to.
+  std::span<const Type* const> parameters;
+};
+
+/// A name can mean a term, a type and a constraint at once. A module is all three.
+enum class Space : std::uint8_t { term, type, constraint };
+inline constexpr std::array spaces = {Space::term, Space::type, Space::constraint};
+
+/// What a file, a folder or a package exports.
+class Module {
+ public:
+  struct Member {
+    Name name;
+    std::array<const Global*, spaces.size()> globals = {};
+
+    const Global* operator[](Space space) const { return globals[static_cast<std::size_t>(space)]; }
+  };
+
+  const Global* find(Space space, Name name) const {
+    const auto found = indices_.find(name);
+    return found == indices_.end() ? nullptr : members_[found->second][space];
+  }
+  /// In the order of their first definitions.
+  std::span<const Member> members() const { return members_; }
+  /// The names that have meant a module here.
+  std::span<const Name> submodules() const { return submodules_; }
+
+  void define(Space space, Name name, const Global* global);
+
+ private:
+  std::vector<Member> members_;
+  std::vector<Name> submodules_;
+  tsl::robin_map<Name, std::uint32_t> indices_;
+};
+
+}  // namespace hopacsota::core::infer

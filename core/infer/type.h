@@ -1,0 +1,131 @@
+#pragma once
+
+// The types that inference works with and hands to the lowering. They live in their package's arena.
+
+#include <cstdint>
+#include <span>
+
+#include "core/base/literal.h"
+
+namespace hopacsota::core::infer {
+
+struct Global;
+class Module;
+
+/// `*` has neither part, and an arrow has both.
+struct Kind {
+  const Kind* parameter = nullptr;
+  const Kind* result = nullptr;
+  /// Only while a definition is being checked.
+  bool is_unknown = false;
+  mutable const Kind* solution = nullptr;
+};
+
+inline constexpr Kind star;
+
+enum class BuiltinConstraint : std::uint8_t { uint, sint, integer, floating, number, prim, symbol, record };
+
+struct PrototypeList {
+  const Global* prototype;
+  const PrototypeList* next;
+};
+
+struct Constraints {
+  /// A bit for each `BuiltinConstraint`.
+  std::uint8_t builtin = 0;
+  const PrototypeList* prototypes = nullptr;
+
+  bool empty() const { return builtin == 0 && prototypes == nullptr; }
+};
+
+/// What each shape keeps in `Type::parts` and in the members beside it.
+enum class Shape : std::uint8_t {
+  unit,
+  /// `primitive()`.
+  primitive,
+  /// `literal`.
+  literal,
+  /// `name`.
+  symbol,
+  /// `nominal`.
+  nominal,
+  /// The node is a `Variable`.
+  variable,
+  /// Two parts.
+  pair,
+  /// The domain and the range; `form()`.
+  function,
+  /// The head and its argument; `kind` is that of the result.
+  apply,
+  /// A part for each of `fields()`.
+  record,
+  /// The element.
+  array,
+  /// The inner type; `layout()`.
+  layout,
+  /// Its pieces: `text` parts, and types. Inference does not tell a type from a type literal here.
+  macro,
+  /// `name`. Only as a part of a macro.
+  text,
+  /// The bound variable, and then the body.
+  forall,
+  /// The bound variables, and then the body.
+  exists,
+  /// An alias that lacks an argument: its parameter, and then its body.
+  lambda,
+
+  // The rest never leave inference.
+  /// `module`.
+  module,
+  /// The node is an `Unknown`.
+  unknown,
+  /// Stands in for a type that an error has already been reported about, and fits anywhere.
+  error,
+};
+
+/// Fields are sorted by name. The rank is that of `lowered::FieldType`.
+struct Field {
+  Name name;
+  std::uint32_t rank;
+};
+
+struct Variable;
+
+struct Type {
+  Shape shape = Shape::unit;
+  std::uint8_t detail = 0;
+  /// Whether this node or one below it is an `Unknown`, solved or not.
+  bool has_unknowns = false;
+  bool has_variables = false;
+  /// The nodes of the type as a tree, up to a cap. An unknown counts as one.
+  std::uint32_t size = 1;
+  std::span<const Type* const> parts = {};
+  union {
+    const Kind* kind = nullptr;
+    sched::Word name_word;
+    const Literal* literal;
+    const Global* nominal;
+    const Field* first_field;
+    const Module* module;
+  };
+
+  Primitive primitive() const { return static_cast<Primitive>(detail); }
+  FunctionForm form() const { return static_cast<FunctionForm>(detail); }
+  Layout layout() const { return static_cast<Layout>(detail); }
+  Name name() const { return Name::from_word(name_word); }
+  std::span<const Field> fields() const { return {first_field, parts.size()}; }
+  const Variable* variable() const;
+};
+
+/// A type variable is one node, which every mention points to.
+struct Variable : Type {
+  /// Unique among the variables in scope. Those that inference makes up start with an apostrophe.
+  Name spelling;
+  /// The depth of the binder. An unknown from further out cannot stand for this variable.
+  std::uint32_t level = 0;
+  Constraints constraints;
+};
+
+inline const Variable* Type::variable() const { return static_cast<const Variable*>(this); }
+
+}  // namespace hopacsota::core::infer
