@@ -1,1 +1,1 @@
-hopacsota_component(diagnostics LINKS hopacsota_base)
+hopacsota_component(diagnostics LINKS hopacsota_base nlohmann_json::nlohmann_json)

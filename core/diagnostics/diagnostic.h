@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/base/span.h"
@@ -11,6 +13,18 @@ namespace hopacsota::core {
 /// Each phase lists its codes in a file of its own: HOPACSOTA_CODE(enumerator, stable code, title).
 enum class ErrorCode : std::uint16_t {
 #define HOPACSOTA_CODE(name, code, title) name,
+#include "core/diagnostics/codes.def"
+#undef HOPACSOTA_CODE
+};
+
+struct CodeInfo {
+  std::string_view code;
+  std::string_view title;
+};
+
+/// In the order of the enumeration.
+inline constexpr std::array error_codes = {
+#define HOPACSOTA_CODE(name, code, title) CodeInfo{code, title},
 #include "core/diagnostics/codes.def"
 #undef HOPACSOTA_CODE
 };

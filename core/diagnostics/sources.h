@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <deque>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "core/base/span.h"
 
@@ -11,7 +13,18 @@ namespace hopacsota::core {
 struct SourceFile {
   /// As diagnostics show it.
   std::string path;
+  /// With no byte order mark, and `\n` as its only line end.
   std::string text;
+  std::vector<std::uint32_t> line_starts;
+};
+
+/// A place as people count it: from 1, and in characters.
+struct Location {
+  std::size_t line;
+  std::size_t column;
+  /// The whole line, without its end, and where in the file that starts.
+  std::string_view text;
+  std::size_t start;
 };
 
 /// The files of one program. Their addresses are stable.
@@ -20,6 +33,7 @@ class Sources {
   FileId add(std::string path, std::string text);
   const SourceFile& operator[](FileId file) const { return files_[static_cast<std::size_t>(file)]; }
 
+  Location locate(FileId file, std::size_t offset) const;
   /// `file:line:column`, counted from 1; empty for a span in no file.
   std::string position(Span span) const;
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -9,6 +8,7 @@
 #include "core/diagnostics/diagnostic.h"
 #include "core/diagnostics/sources.h"
 #include "core/lower/code.h"
+#include "core/package/package.h"
 #include "sched/engine.h"
 
 namespace hopacsota::core {
@@ -29,10 +29,7 @@ struct Analysis {
   lowered::Code code;
 };
 
-/// The entry, or a folder that an option names, cannot be read.
-struct UnreadableInput : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
+using package::UnreadableInput;
 
 /// Loads, parses, checks and lowers the entry's package and those that it needs. Throws `UnreadableInput`.
 std::shared_ptr<const Analysis> analyze(sched::Engine& engine, const BuildOptions& options);

@@ -1,0 +1,54 @@
+#include "core/diagnostics/sources.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace hopacsota::core {
+namespace {
+
+void normalize(std::string& text) {
+  constexpr std::string_view byte_order_mark = "\uFEFF";
+  std::size_t from = text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
+  std::size_t to = 0;
+  while (from < text.size()) {
+    const std::size_t end = std::min(text.find('\r', from), text.size());
+    std::char_traits<char>::move(&text[to], &text[from], end - from);
+    to += end - from;
+    if (end < text.size() && text[end + 1] != '\n') text[to++] = '\n';
+    from = end + 1;
+  }
+  text.resize(to);
+}
+
+}  // namespace
+
+FileId Sources::add(std::string path, std::string text) {
+  normalize(text);
+  std::vector<std::uint32_t> line_starts{0};
+  for (std::size_t end = text.find('\n'); end != std::string::npos; end = text.find('\n', end + 1))
+    line_starts.push_back(end + 1);
+  files_.push_back({std::move(path), std::move(text), std::move(line_starts)});
+  return static_cast<FileId>(files_.size() - 1);
+}
+
+Location Sources::locate(FileId file, std::size_t offset) const {
+  const SourceFile& source = (*this)[file];
+  const auto next_line = std::ranges::upper_bound(source.line_starts, offset);
+  const std::size_t start = next_line[-1];
+  const std::string_view text =
+      std::string_view(source.text)
+          .substr(start, next_line == source.line_starts.end() ? std::string::npos : *next_line - 1 - start);
+  const auto characters =
+      std::ranges::count_if(text.substr(0, offset - start), [](char byte) { return (byte & 0xC0) != 0x80; });
+  return {static_cast<std::size_t>(next_line - source.line_starts.begin()), static_cast<std::size_t>(characters) + 1,
+          text, start};
+}
+
+std::string Sources::position(Span span) const {
+  if (span.file == FileId::none) return {};
+  const Location location = locate(span.file, span.begin);
+  return fmt::format("{}:{}:{}", (*this)[span.file].path, location.line, location.column);
+}
+
+}  // namespace hopacsota::core

@@ -1,0 +1,1 @@
+hopacsota_component(package LINKS hopacsota_diagnostics hopacsota_stdlib)

@@ -1,0 +1,224 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <map>
+
+#include "core/package/package_file.h"
+#include "core/stdlib/stdlib.h"
+
+namespace hopacsota::core::package {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view package_file_name = "package.spiproj";
+/// The folder that the bundled library appears to be in.
+constexpr std::string_view bundled_folder = "<core>";
+
+/// A file's text, or why it has none.
+struct Read {
+  std::string text;
+  std::error_code error;
+};
+
+Read read_file(const fs::path& path) {
+  Read read;
+  if (path.native().starts_with(bundled_folder)) {
+    const auto files = stdlib::files();
+    const auto found = std::ranges::find(files, std::string_view(path.native()).substr(bundled_folder.size() + 1),
+                                         &stdlib::File::path);
+    if (found != files.end()) return {std::string(found->text), {}};
+  }
+  const std::uintmax_t size = fs::file_size(path, read.error);
+  // A span counts bytes in 32 bits.
+  if (!read.error && size > INT32_MAX) read.error = std::make_error_code(std::errc::file_too_large);
+  if (read.error) return read;
+  read.text.resize(size);
+  if (!std::ifstream(path, std::ios::binary).read(read.text.data(), static_cast<std::streamsize>(size)))
+    read.error = {errno, std::generic_category()};
+  return read;
+}
+
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+fs::path identity(const fs::path& path) {
+  std::error_code ignored;
+  return path.native().starts_with(bundled_folder) ? path : fs::weakly_canonical(fs::absolute(path), ignored);
+}
+
+/// Package files are shared between systems, so either slash parts their paths.
+fs::path folder_in(const fs::path& base, std::string relative) {
+  std::ranges::replace(relative, '\\', '/');
+  return (base / relative).lexically_normal();
+}
+
+class Loader {
+ public:
+  Loader(const BuildOptions& options, Sources& sources, sched::Interner& names, sched::Stack& stack)
+      : options_(options), sources_(sources), names_(names), stack_(stack), entry_(options.entry) {}
+
+  Packages load() && {
+    check_options();
+    const std::optional<fs::path> folder = find_entry_package();
+    if (folder) load_package(*folder, true);
+    if (result_.errors.empty() && result_.entry == FileId::none) report_unlisted_entry(folder.has_value());
+    return std::move(result_);
+  }
+
+ private:
+  void check_options() const {
+    if (const Read entry = read_file(entry_); entry.error)
+      throw UnreadableInput(fmt::format("cannot read {}: {}", options_.entry, entry.error.message()));
+    if (!options_.core_directory.empty() && !is_file(fs::path(options_.core_directory) / package_file_name)) {
+      throw UnreadableInput(fmt::format("--core: there is no {} in {}", package_file_name, options_.core_directory));
+    }
+    for (const std::string& folder : options_.package_directories) {
+      if (std::error_code ignored; !fs::is_directory(folder, ignored))
+        throw UnreadableInput(fmt::format("--package-dir: there is no folder {}", folder));
+    }
+  }
+
+  std::optional<fs::path> find_entry_package() const {
+    for (fs::path folder = folder_in(entry_.parent_path(), ".");; folder = folder_in(folder, "..")) {
+      if (is_file(folder / package_file_name)) return folder;
+      if (!fs::absolute(folder).lexically_normal().has_relative_path()) return std::nullopt;
+    }
+  }
+
+  void report_unlisted_entry(bool has_package) {
+    Diagnostic error{ErrorCode::entry_not_listed,
+                     {},
+                     fmt::format("there is no {} beside or above {}", package_file_name, options_.entry)};
+    if (has_package) {
+      error.span = {result_.all.back().file};
+      error.message = fmt::format("this package file does not list {}", options_.entry);
+    }
+    const std::string listed = entry_.stem().string() + (entry_.extension() == ".spir" ? "*" : "");
+    error.notes.push_back(
+        fmt::format("a module is listed as in `modules: {}`; `packages: |core-` adds the core library", listed));
+    result_.errors.push_back(std::move(error));
+  }
+
+  /// Gives its position, which means nothing once there is an error.
+  std::size_t load_package(const fs::path& folder, bool has_entry) {
+    const fs::path path = (folder / package_file_name).lexically_normal();
+    const auto [known, is_new] = positions_.try_emplace(identity(path), loading);
+    if (!is_new) return known->second;
+    Read read = read_file(path);
+    if (read.error) throw UnreadableInput(fmt::format("cannot read {}: {}", path.string(), read.error.message()));
+    const FileId file = sources_.add(path, std::move(read.text));
+    PackageFile parsed = parse_package_file(file, sources_[file].text, *options_.dialect, names_, result_.errors)
+                             .value_or(PackageFile());
+    for (Dependency& dependency : parsed.package.dependencies)
+      load_dependency(dependency, folder_in(folder, parsed.package_directory));
+    load_modules(parsed.package.modules, folder_in(folder, parsed.module_directory), has_entry);
+    result_.all.push_back(std::move(parsed.package));
+    return known->second = result_.all.size() - 1;
+  }
+
+  /// The folders to look in, in order.
+  std::vector<fs::path> candidates(const Dependency& dependency, const fs::path& package_directory) const {
+    const std::string name(dependency.name.text());
+    std::vector<fs::path> folders;
+    if (!dependency.is_bundled) {
+      folders.push_back(folder_in(package_directory, name));
+    } else if (!options_.core_directory.empty()) {
+      folders.push_back(folder_in(options_.core_directory, name == "core" ? "." : "../" + name));
+    }
+    for (const std::string& folder : options_.package_directories) folders.push_back(folder_in(folder, name));
+    return folders;
+  }
+
+  void load_dependency(Dependency& dependency, const fs::path& package_directory) {
+    fs::path folder = bundled_folder;
+    if (!dependency.is_bundled || dependency.name.text() != "core" || !options_.core_directory.empty()) {
+      const std::vector<fs::path> folders = candidates(dependency, package_directory);
+      const auto found =
+          std::ranges::find_if(folders, [](const fs::path& each) { return is_file(each / package_file_name); });
+      if (found == folders.end()) return report_absent(dependency, folders);
+      folder = *found;
+    }
+    dependency.package = stack_.deeper([&] { return load_package(folder, false); });
+    if (dependency.package == loading) {
+      result_.errors.push_back(
+          {ErrorCode::package_cycle, dependency.at,
+           fmt::format("`{}` depends on this package, so this package cannot depend on it", dependency.name.text())});
+    }
+  }
+
+  void report_absent(const Dependency& dependency, std::span<const fs::path> folders) {
+    Diagnostic error{ErrorCode::absent_package, dependency.at,
+                     fmt::format("the package `{}` cannot be found", dependency.name.text())};
+    if (dependency.is_bundled) error.notes.emplace_back("only `|core` comes with the compiler");
+    for (const fs::path& folder : folders) error.notes.push_back("looked for " + (folder / package_file_name).string());
+    error.notes.emplace_back("if it is elsewhere on this machine, name the folder that holds it with --package-dir");
+    result_.errors.push_back(std::move(error));
+  }
+
+  void load_modules(std::vector<Module>& modules, const fs::path& folder, bool has_entry) {
+    for (Module& module : modules) {
+      fs::path path = (folder / module.name.text()).lexically_normal();
+      if (module.is_folder) {
+        load_modules(module.children, path, has_entry);
+        continue;
+      }
+      path += module.is_real ? ".spir" : ".spi";
+      Read read = read_file(path);
+      if (read.error) {
+        result_.errors.push_back({ErrorCode::absent_module_file, module.at,
+                                  fmt::format("cannot read {}: {}", path.string(), read.error.message())});
+        continue;
+      }
+      const bool is_entry = has_entry && path.filename() == entry_.filename() && identity(path) == identity(entry_);
+      module.file = sources_.add(is_entry ? entry_ : path, std::move(read.text));
+      if (is_entry) result_.entry = module.file;
+    }
+  }
+
+  static constexpr std::size_t loading = SIZE_MAX;
+
+  const BuildOptions& options_;
+  Sources& sources_;
+  sched::Interner& names_;
+  sched::Stack& stack_;
+  fs::path entry_;
+  std::map<fs::path, std::size_t> positions_;
+  Packages result_;
+};
+
+void describe_modules(std::span<const Module> modules, const Sources& sources, std::size_t indent, std::string& text) {
+  for (const Module& module : modules) {
+    text += fmt::format("{:{}}{}", "", indent, module.name.text());
+    text += module.is_folder ? "/\n"
+                             : fmt::format("{}{} {}\n", module.is_real ? "*" : "", module.is_included ? "-" : "",
+                                           sources[module.file].path);
+    describe_modules(module.children, sources, indent + 2, text);
+  }
+}
+
+}  // namespace
+
+Packages load(const BuildOptions& options, Sources& sources, sched::Interner& names, sched::Stack& stack) {
+  return Loader(options, sources, names, stack).load();
+}
+
+std::string describe(const Packages& packages, const Sources& sources) {
+  std::string text;
+  for (const Package& package : packages.all) {
+    text += fmt::format("package {}\n", sources[package.file].path);
+    for (const Dependency& dependency : package.dependencies) {
+      text += fmt::format("  needs {}{} {}\n", dependency.name.text(), dependency.is_included ? "-" : "",
+                          sources[packages.all[dependency.package].file].path);
+    }
+    describe_modules(package.modules, sources, 2, text);
+  }
+  return text;
+}
+
+}  // namespace hopacsota::core::package
