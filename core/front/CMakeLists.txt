@@ -1,0 +1,1 @@
+hopacsota_component(front LINKS hopacsota_package)
