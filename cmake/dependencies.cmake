@@ -5,6 +5,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tsl-robin-map REQUIRED)
+find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 if(HOPACSOTA_TESTS)

@@ -1,0 +1,15 @@
+hopacsota_component(cli LINKS hopacsota_build hopacsota_policies hopacsota_reports CLI11::CLI11)
+
+add_custom_target(version
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" -DVERSION=${PROJECT_VERSION}
+          "-DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/version.inc" -P "${PROJECT_SOURCE_DIR}/cmake/write_version.cmake"
+  BYPRODUCTS version.inc VERBATIM)
+add_dependencies(hopacsota_cli version)
+set_source_files_properties(version.cpp PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}")
+
+add_executable(hopacsota main.cpp)
+if(NOT HOPACSOTA_SANITIZE)
+  # It replaces malloc and new, so nothing names it, and the linker must be told to keep it.
+  target_link_libraries(hopacsota PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC_LIBRARY} -Wl,--pop-state)
+endif()
+target_link_libraries(hopacsota PRIVATE hopacsota_cli)

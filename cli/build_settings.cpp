@@ -1,0 +1,191 @@
+#include "cli/build_settings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "cli/files.h"
+
+namespace hopacsota::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using core::BuildOptions;
+using Values = std::vector<std::string>;
+using Choices = std::vector<std::string_view>;
+
+/// One field of the options, as a flag and as a key of `hopacsota.toml`.
+struct Field {
+  std::string name;
+  std::string value_name;
+  std::string help;
+  /// Given at least one value.
+  std::function<void(BuildOptions&, const Values&)> set;
+  std::function<Values(const BuildOptions&)> get;
+};
+
+constexpr std::string_view folder = "DIR";
+
+/// A field that is one of a few values. Several values may have one spelling; the first is the one that it reads as.
+template <class Member, class Value = Member>
+Field choice(std::string name, std::string_view help, Member BuildOptions::*member,
+             const std::vector<std::pair<std::string_view, Value>>& values) {
+  Choices spellings;
+  for (const auto& value : values) spellings.push_back(value.first);
+  spellings.erase(std::unique(spellings.begin(), spellings.end()), spellings.end());
+  return {std::move(name), fmt::format("{}", fmt::join(spellings, "|")), std::string(help),
+          [=](BuildOptions& options, const Values& given) {
+            for (const std::string& text : given) options.*member = values[parse_choice(text, spellings)].second;
+          },
+          [=](const BuildOptions& options) {
+            for (const auto& [spelling, value] : values) {
+              if (options.*member == value) return Values{std::string(spelling)};
+            }
+            return Values{};
+          }};
+}
+
+template <class Member>
+Field primitive(std::string name, std::string_view help, Member BuildOptions::*member, bool (*fits)(core::Primitive)) {
+  std::vector<std::pair<std::string_view, Member>> values;
+  for (std::size_t index = 0; index < core::primitive_count; ++index) {
+    if (const auto type = static_cast<core::Primitive>(index); fits(type)) values.emplace_back(spelling(type), type);
+  }
+  return choice(std::move(name), help, member, values);
+}
+
+Field limit(std::string name, std::string_view help, std::uint64_t core::Limits::*member) {
+  // The largest still fits a word when mebibytes become bytes.
+  constexpr std::uint64_t most = UINT64_MAX >> 20;
+  return {std::move(name), "N", fmt::format("{} (default: {})", help, core::Limits{}.*member),
+          [=](BuildOptions& options, const Values& given) { options.limits.*member = parse_count(given.back(), 1, most); },
+          [=](const BuildOptions& options) { return Values{std::to_string(options.limits.*member)}; }};
+}
+
+std::vector<Field> make_fields() {
+  using core::Backend, core::DiagnosticsFormat, core::Emit, core::Limits, core::Validation;
+  return {
+      choice("backend", "The language of the residual (default: fsharp)", &BuildOptions::backend,
+             {{"fsharp", Backend::fsharp}, {"c", Backend::c}}),
+      choice("dialect", "The Spiral compiler to agree with (default: upstream)", &BuildOptions::dialect,
+             {{core::upstream_dialect.name, &core::upstream_dialect},
+              {core::single_flight_dialect.name, &core::single_flight_dialect}}),
+      choice("validation", "How discarded BackendSwitch arms are checked (default: the dialect's)",
+             &BuildOptions::validation, {{"in-place", Validation::in_place}, {"cached", Validation::cached}}),
+      {"core", std::string(folder), "A `core` package to use instead of the bundled one",
+       [](BuildOptions& options, const Values& given) { options.core_directory = given.back(); },
+       [](const BuildOptions& options) { return Values{options.core_directory}; }},
+      {"package-dir", std::string(folder), "Where to look when a packageDir does not exist; may be repeated",
+       [](BuildOptions& options, const Values& given) { options.package_directories = given; },
+       [](const BuildOptions& options) { return options.package_directories; }},
+      primitive("default-int", "The type of an unconstrained integer literal (default: i32)",
+                &BuildOptions::default_int, core::is_integer),
+      primitive("default-float", "The type of an unconstrained float literal (default: the dialect's)",
+                &BuildOptions::default_float, core::is_float),
+      choice("emit", "The phase whose output is wanted (default: code)", &BuildOptions::emit,
+             {{"packages", Emit::packages},
+              {"tokens", Emit::tokens},
+              {"syntax", Emit::syntax},
+              {"types", Emit::types},
+              {"lowered", Emit::lowered},
+              {"residual", Emit::residual},
+              {"code", Emit::code}}),
+      choice("diagnostics", "The format of errors and warnings (default: text)", &BuildOptions::diagnostics,
+             {{"json", DiagnosticsFormat::json},
+              {"text", DiagnosticsFormat::text},
+              {"text", DiagnosticsFormat::coloured_text}}),
+      limit("max-inline-depth", "Nested calls that are not tail calls, in one body", &Limits::inline_depth),
+      limit("max-if-depth", "Nested branches on run-time values, in one body", &Limits::if_depth),
+      limit("max-steps", "Evaluator steps in one body", &Limits::steps),
+      limit("max-body-memory", "MiB that one body may ask for", &Limits::body_mebibytes),
+      limit("max-nested-bodies", "Bodies open at once in canonical order", &Limits::nested_bodies),
+  };
+}
+
+const std::vector<Field>& fields() {
+  static const std::vector<Field> all = make_fields();
+  return all;
+}
+
+const Field& field_named(std::string_view name) {
+  Choices names;
+  for (const Field& field : fields()) names.push_back(field.name);
+  return fields()[parse_choice(name, names)];
+}
+
+/// The nearest one, or an empty path.
+fs::path find_project_file(const std::string& entry) {
+  std::error_code ignored;
+  for (fs::path place = fs::weakly_canonical(fs::absolute(entry, ignored), ignored); place.has_relative_path();) {
+    place = place.parent_path();
+    if (fs::path file = place / "hopacsota.toml"; fs::exists(file, ignored)) return file;
+  }
+  return {};
+}
+
+BuildOptions project_options(const std::string& entry) {
+  BuildOptions options;
+  options.entry = entry;
+  const fs::path file = find_project_file(entry);
+  if (file.empty()) return options;
+  for (TomlEntry& line : parse_toml(read_file(file))) {
+    try {
+      std::ranges::replace(line.key, '_', '-');
+      const Field& field = field_named(line.key);
+      std::erase(line.values, "");
+      if (field.value_name == folder) {
+        for (std::string& path : line.values) path = (file.parent_path() / path).lexically_normal();
+      }
+      if (!line.values.empty()) field.set(options, line.values);
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("{}: key `{}`: {}", file.string(), line.key, error.what()));
+    }
+  }
+  return options;
+}
+
+}  // namespace
+
+void BuildSettings::declare(Flags& flags) {
+  Flags group = flags.group("Build settings (also keys of hopacsota.toml, beside or above the entry)");
+  for (const Field& field : fields()) {
+    group.read({"--" + field.name, field.value_name, field.help}, [this, &field](const std::string& value) {
+      BuildOptions trial;
+      field.set(trial, {value});
+      given_.push_back({field.name, value});
+    });
+  }
+}
+
+BuildOptions BuildSettings::options_for(const std::string& entry, const std::vector<Setting>& row) const {
+  BuildOptions options = project_options(entry);
+  for (const Field& field : fields()) {
+    Values values;
+    for (const Setting& setting : given_) {
+      if (setting.name == field.name) values.push_back(setting.value);
+    }
+    if (!values.empty()) field.set(options, values);
+  }
+  for (const Setting& setting : row) {
+    try {
+      if (!setting.value.empty()) field_named(setting.name).set(options, {setting.value});
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("the {} of {}: {}", setting.name, entry, error.what()));
+    }
+  }
+  return options;
+}
+
+std::string shell_arguments(const BuildOptions& options) {
+  const BuildOptions project = project_options(options.entry);
+  std::string text = shell_word(options.entry.starts_with('-') ? "./" + options.entry : options.entry);
+  for (const Field& field : fields()) {
+    const Values values = field.get(options);
+    if (values == field.get(project)) continue;
+    for (const std::string& value : values) text += fmt::format(" --{} {}", field.name, shell_word(value));
+  }
+  return text;
+}
+
+}  // namespace hopacsota::cli

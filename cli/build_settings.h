@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/flags.h"
+#include "core/base/options.h"
+#include "sched/engine.h"
+
+namespace hopacsota::cli {
+
+/// A flag's name without its dashes, and its value.
+struct Setting {
+  std::string name;
+  std::string value;
+};
+
+/// The flags of every subcommand that builds programs.
+class BuildSettings {
+ public:
+  void declare(Flags& flags);
+
+  /// From weakest to strongest: the defaults, the nearest `hopacsota.toml` beside or above the entry, the flags, and a
+  /// suite's `row`, whose empty values are skipped. Diagnostics have no colour. Throws `UsageError`.
+  core::BuildOptions options_for(const std::string& entry, const std::vector<Setting>& row = {}) const;
+
+ private:
+  std::vector<Setting> given_;
+};
+
+/// The entry and the flags that give these options again, quoted for a shell: `'my app/main.spi' --backend c`.
+std::string shell_arguments(const core::BuildOptions& options);
+
+/// A whole build, from reading the files on. The workload throws `core::UnreadableInput`.
+sched::Workload workload_for(core::BuildOptions options);
+
+}  // namespace hopacsota::cli

@@ -1,0 +1,153 @@
+// All that touches CLI11.
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <array>
+#include <cstdio>
+#include <sstream>
+
+#include "cli/commands.h"
+#include "cli/files.h"
+#include "cli/version.h"
+#include "core/package/package.h"
+
+namespace hopacsota::cli {
+namespace {
+
+struct Subcommand {
+  const char* name;
+  const char* summary;
+  std::unique_ptr<Command> (*make)();
+};
+
+constexpr std::array subcommands = {
+    Subcommand{"build", "Partially evaluate a Spiral program and write its F# or C", make_build_command},
+};
+
+/// CLI11 would only say that an argument was not expected.
+void refuse_extras(const CLI::App& app) {
+  const std::vector<std::string> extras = app.remaining();
+  const auto extra = std::ranges::find_if(extras, [](const std::string& word) { return word != "--"; });
+  if (extra == extras.end()) return;
+  const bool is_flag = extra->starts_with('-');
+  if (!is_flag && app.get_parent() != nullptr) throw UsageError(fmt::format("`{}` is one argument too many", *extra));
+  std::vector<std::string> accepted;
+  for (const CLI::App* subcommand : app.get_subcommands({})) accepted.push_back(subcommand->get_name());
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->nonpositional()) accepted.push_back(option->get_name());
+  }
+  throw UsageError(fmt::format("unknown {} `{}`; `{}` accepts: {}", is_flag ? "flag" : "command", *extra,
+                               app.get_name(), fmt::join(accepted, ", ")));
+}
+
+ExitCode parse_and_run(int count, const char* const* arguments) {
+  CLI::App app("A parallel partial evaluator for Spiral whose output never depends on the schedule.", "hopacsota");
+  app.set_version_flag("--version", version_line());
+  app.footer("Exit codes: 0 fine; 1 the program has an error, or a gate failed; 2 wrong usage or an unreadable file;\n"
+             "3 an internal error.");
+  app.allow_extras()->require_subcommand(0, 1);
+  app.get_formatter()->column_width(32);
+  std::unique_ptr<Command> command;
+  for (const Subcommand& subcommand : subcommands) {
+    CLI::App* parser = app.add_subcommand(subcommand.name, subcommand.summary);
+    parser->preparse_callback([&, parser](std::size_t) {
+      command = subcommand.make();
+      Flags flags(*parser);
+      command->declare(flags);
+    });
+  }
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::Success& request) {
+    std::ostringstream answer;
+    app.exit(request, answer);
+    write_file("-", answer.str());
+    return ExitCode::fine;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(fmt::format("{}; see `--help`", error.what()));
+  }
+  refuse_extras(app);
+  if (!command) throw UsageError("name a command\n\n" + app.help());
+  refuse_extras(*app.get_subcommands().front());
+  return command->run();
+}
+
+ExitCode report(ExitCode code, std::string_view message) {
+  write_error_stream(fmt::format("hopacsota: {}\n", message));
+  return code;
+}
+
+}  // namespace
+
+ExitCode run_command_line(int count, const char* const* arguments) {
+  try {
+    return parse_and_run(count, arguments);
+  } catch (const UsageError& error) {
+    return report(ExitCode::usage, error.what());
+  } catch (const core::package::UnreadableInput& error) {
+    return report(ExitCode::usage, error.what());
+  } catch (const std::exception& error) {
+    return report(ExitCode::internal_error, fmt::format("internal error in {}: {}", version_line(), error.what()));
+  }
+}
+
+Flags Flags::group(std::string heading) const {
+  Flags flags(*app_);
+  flags.heading_ = std::move(heading);
+  return flags;
+}
+
+void Flags::argument(const std::string& name, const std::string& help, std::string& target) {
+  app_->add_option(name, target, help)->type_name("")->required();
+}
+
+void Flags::arguments(const std::string& name, const std::string& help, std::vector<std::string>& target) {
+  const auto take = [&target](const CLI::results_t& values) {
+    target = values;
+    return true;
+  };
+  app_->add_option(name, take, help)->expected(1, -1)->allow_extra_args()->type_name("");
+}
+
+void Flags::toggle(const std::string& names, const std::string& help, bool& target) {
+  app_->add_flag(names, target, help)->group(heading_);
+}
+
+void Flags::text(const Flag& flag, std::string& target) {
+  read(flag, [&target](const std::string& value) {
+    if (value.empty()) throw UsageError("the value is empty");
+    target = value;
+  });
+}
+
+void Flags::number(const Flag& flag, std::uint64_t& target, std::uint64_t least, std::uint64_t most) {
+  read({flag.names, flag.value, fmt::format("{} (default: {})", flag.help, target)},
+       [&target, least, most](const std::string& value) { target = parse_count(value, least, most); });
+}
+
+void Flags::read(const Flag& flag, Reader read) {
+  const auto read_all = [read = std::move(read), names = flag.names](const CLI::results_t& values) {
+    try {
+      for (const std::string& value : values) read(value);
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("{}: {}", names.substr(names.rfind(',') + 1), error.what()));
+    }
+    return true;
+  };
+  app_->add_option(flag.names, read_all, flag.help)->type_name(flag.value)->take_all()->group(heading_);
+}
+
+std::vector<TomlEntry> parse_toml(std::string_view text) {
+  constexpr std::string_view byte_order_mark = "\uFEFF";
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  std::istringstream stream{std::string(text)};
+  std::vector<TomlEntry> entries;
+  for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(stream)) {
+    // These two mark the start and the end of a section.
+    if (item.name != "++" && item.name != "--") entries.push_back({item.fullname(), item.inputs});
+  }
+  return entries;
+}
+
+}  // namespace hopacsota::cli

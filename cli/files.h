@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace hopacsota::cli {
+
+/// Throws `UsageError`.
+std::string read_file(const std::string& path);
+
+/// Replaces a file all at once, so that a full disk or a kill leaves the old one. `-` is the standard output.
+/// Throws `UsageError`.
+void write_file(const std::string& path, std::string_view text);
+
+/// Throws `UsageError` if the file could not be written, so that long work is not done in vain. Empty and `-` pass.
+void require_writable(const std::string& path);
+
+void write_error_stream(std::string_view text);
+
+enum class Stream : int { output = 1, error = 2 };
+/// Whether the stream is a terminal that can move its cursor.
+bool is_terminal(Stream stream);
+/// The same, unless `NO_COLOR` is set.
+bool wants_colour(Stream stream);
+
+}  // namespace hopacsota::cli

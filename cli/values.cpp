@@ -1,0 +1,58 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "cli/flags.h"
+
+namespace hopacsota::cli {
+namespace {
+
+template <class Number>
+bool read_whole(std::string_view text, Number& number) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc{} && end == text.data() + text.size();
+}
+
+}  // namespace
+
+std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most) {
+  std::uint64_t number = 0;
+  if (read_whole(text, number) && least <= number && number <= most) return number;
+  throw UsageError(fmt::format("`{}` is not a whole number from {} to {}", text, least, most));
+}
+
+double parse_real(std::string_view text) {
+  double number = 0;
+  if (read_whole(text, number) && std::isfinite(number) && number >= 0) return number;
+  throw UsageError(fmt::format("`{}` is not a number that is 0 or more, such as 0.5", text));
+}
+
+std::size_t parse_choice(std::string_view text, const std::vector<std::string_view>& choices) {
+  const auto found = std::ranges::find(choices, text);
+  if (found == choices.end()) throw UsageError(fmt::format("`{}` is not one of: {}", text, fmt::join(choices, ", ")));
+  return found - choices.begin();
+}
+
+std::vector<std::string> parse_list(std::string_view text) {
+  std::vector<std::string> items;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(',', start), text.size());
+    std::string& item = items.emplace_back(text.substr(start, end - start));
+    item.erase(item.find_last_not_of(' ') + 1).erase(0, item.find_first_not_of(' '));
+    if (item.empty()) throw UsageError(fmt::format("the list `{}` has an empty item", text));
+    start = end + 1;
+  }
+  return items;
+}
+
+std::string shell_word(std::string_view text) {
+  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,@%";
+  if (!text.empty() && text.find_first_not_of(plain) == std::string_view::npos) return std::string(text);
+  std::string word = "'";
+  for (const char& character : text) word += character == '\'' ? "'\\''" : std::string_view(&character, 1);
+  return word += '\'';
+}
+
+}  // namespace hopacsota::cli

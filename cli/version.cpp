@@ -1,0 +1,11 @@
+#include "cli/version.h"
+
+#include "version.inc"
+
+namespace hopacsota::cli {
+
+std::string_view commit() { return HOPACSOTA_COMMIT; }
+
+std::string version_line() { return "hopacsota " HOPACSOTA_VERSION " (commit " HOPACSOTA_COMMIT ")"; }
+
+}  // namespace hopacsota::cli
