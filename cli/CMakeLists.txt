@@ -7,7 +7,7 @@ add_custom_target(version
 add_dependencies(hopacsota_cli version)
 set_source_files_properties(version.cpp PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}")
 
-add_executable(hopacsota main.cpp)
+add_executable(hopacsota EXCLUDE_FROM_ALL main.cpp)
 if(NOT HOPACSOTA_SANITIZE)
   # It replaces malloc and new, so nothing names it, and the linker must be told to keep it.
   target_link_libraries(hopacsota PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC_LIBRARY} -Wl,--pop-state)

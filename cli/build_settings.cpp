@@ -58,9 +58,10 @@ Field primitive(std::string name, std::string_view help, Member BuildOptions::*m
 Field limit(std::string name, std::string_view help, std::uint64_t core::Limits::*member) {
   // The largest still fits a word when mebibytes become bytes.
   constexpr std::uint64_t most = UINT64_MAX >> 20;
-  return {std::move(name), "N", fmt::format("{} (default: {})", help, core::Limits{}.*member),
-          [=](BuildOptions& options, const Values& given) { options.limits.*member = parse_count(given.back(), 1, most); },
-          [=](const BuildOptions& options) { return Values{std::to_string(options.limits.*member)}; }};
+  return {
+      std::move(name), "N", fmt::format("{} (default: {})", help, core::Limits{}.*member),
+      [=](BuildOptions& options, const Values& given) { options.limits.*member = parse_count(given.back(), 1, most); },
+      [=](const BuildOptions& options) { return Values{std::to_string(options.limits.*member)}; }};
 }
 
 std::vector<Field> make_fields() {

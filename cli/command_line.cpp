@@ -44,8 +44,9 @@ void refuse_extras(const CLI::App& app) {
 ExitCode parse_and_run(int count, const char* const* arguments) {
   CLI::App app("A parallel partial evaluator for Spiral whose output never depends on the schedule.", "hopacsota");
   app.set_version_flag("--version", version_line());
-  app.footer("Exit codes: 0 fine; 1 the program has an error, or a gate failed; 2 wrong usage or an unreadable file;\n"
-             "3 an internal error.");
+  app.footer(
+      "Exit codes: 0 fine; 1 the program has an error, or a gate failed; 2 wrong usage or an unreadable file;\n"
+      "3 an internal error.");
   app.allow_extras()->require_subcommand(0, 1);
   app.get_formatter()->column_width(32);
   std::unique_ptr<Command> command;

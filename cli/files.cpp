@@ -49,7 +49,8 @@ std::string read_file(const std::string& path) {
   if (!file) refuse("read", path, errno);
   std::string text;
   std::array<char, 1 << 16> block;
-  while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get())) text.append(block.data(), size);
+  while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get()))
+    text.append(block.data(), size);
   if (std::ferror(file.get()) != 0) refuse("read", path, errno);
   return text;
 }

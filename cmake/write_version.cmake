@@ -1,4 +1,5 @@
 # Runs at every build, and touches OUTPUT only if the commit has changed.
+cmake_minimum_required(VERSION 3.22)
 set(commit "")
 if(EXISTS "${SOURCE}/.git")
   execute_process(COMMAND git describe --always --dirty --abbrev=12 --exclude=* WORKING_DIRECTORY "${SOURCE}"
