@@ -13,6 +13,8 @@ class Stack {
  public:
   /// A stack that knows nothing of the thread it is on, so its first `deeper` moves to a segment.
   Stack() = default;
+  /// A stack that is low below this address.
+  explicit Stack(std::uintptr_t limit) : limit_(limit) {}
 
   bool is_low() const { return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) < limit_; }
 

@@ -1,0 +1,156 @@
+// A fiber is a loop at the bottom of its segment that makes one call after another, so reusing one costs two jumps,
+// and the sanitizers' shadow stacks stay balanced.
+
+#include "sched/fiber.h"
+
+#include <sys/mman.h>
+
+#include <atomic>
+#include <boost/context/detail/fcontext.hpp>
+#include <new>
+#include <utility>
+
+#if defined(__has_feature)
+#define HOPACSOTA_HAS_FEATURE(feature) __has_feature(feature)
+#else
+#define HOPACSOTA_HAS_FEATURE(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || HOPACSOTA_HAS_FEATURE(address_sanitizer)
+#define HOPACSOTA_ASAN
+#include <sanitizer/asan_interface.h>
+#endif
+#if defined(__SANITIZE_THREAD__) || HOPACSOTA_HAS_FEATURE(thread_sanitizer)
+#define HOPACSOTA_TSAN
+#include <sanitizer/tsan_interface.h>
+#endif
+
+namespace hopacsota::sched {
+namespace {
+
+namespace context = boost::context::detail;
+
+constexpr std::size_t segment_bytes = std::size_t{256} << 10U;
+/// A multiple of every page size in use.
+constexpr std::size_t guard_bytes = std::size_t{64} << 10U;
+/// What may be used between two tests of `Stack::is_low`.
+constexpr std::size_t reserve_bytes = std::size_t{96} << 10U;
+constexpr std::size_t mapping_bytes = guard_bytes + segment_bytes;
+
+/// A guard splits a mapping in two, and Linux gives a process about 65,000. Segments past this count go without.
+constexpr std::size_t most_guarded_segments = 16'384;
+std::atomic<std::size_t> mapped_segments = 0;
+
+void finish_switch([[maybe_unused]] void* fake_stack, [[maybe_unused]] const void*& bottom,
+                   [[maybe_unused]] std::size_t& size) {
+#ifdef HOPACSOTA_ASAN
+  __sanitizer_finish_switch_fiber(fake_stack, &bottom, &size);
+#endif
+}
+
+}  // namespace
+
+/// Free segments. Like the allocator's caches it is per thread, and nothing that a build can observe.
+class Fiber::Pool {
+ public:
+  /// Never inlined, since a caller may have moved to another thread since it last asked.
+  [[gnu::noinline]] static Pool& of_this_thread() {
+    static thread_local Pool pool;
+    asm volatile("");
+    return pool;
+  }
+
+  Pool() = default;
+  Pool(const Pool&) = delete;
+  Pool& operator=(const Pool&) = delete;
+  ~Pool() {
+    while (size_ > 0) unmap(take());
+  }
+
+  Fiber* take() {
+    if (size_ == 0) return map();
+    --size_;
+    return std::exchange(first_, first_->next_free_);
+  }
+
+  void give(Fiber* fiber) {
+    constexpr std::size_t most_kept = 256;
+    if (size_ == most_kept) return unmap(fiber);
+    ++size_;
+    fiber->next_free_ = std::exchange(first_, fiber);
+  }
+
+ private:
+  static Fiber* map() {
+    void* mapping = mmap(nullptr, mapping_bytes, PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (mapping == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr): the system's macro
+    if (mapped_segments++ < most_guarded_segments) {
+      mprotect(mapping, guard_bytes, PROT_NONE);
+    } else {
+      // Unguarded neighbours join into one mapping, which must not be backed by huge pages.
+      madvise(mapping, mapping_bytes, MADV_NOHUGEPAGE);
+    }
+    return new Fiber(static_cast<std::byte*>(mapping) + guard_bytes);
+  }
+
+  static void unmap(Fiber* fiber) {
+#ifdef HOPACSOTA_ASAN
+    __asan_unpoison_memory_region(fiber->segment_, segment_bytes);
+#endif
+#ifdef HOPACSOTA_TSAN
+    __tsan_destroy_fiber(fiber->inside_.thread_sanitizer_fiber);
+#endif
+    munmap(fiber->segment_ - guard_bytes, mapping_bytes);
+    --mapped_segments;
+    delete fiber;
+  }
+
+  Fiber* first_ = nullptr;
+  std::size_t size_ = 0;
+};
+
+Fiber::Fiber(std::byte* segment) : segment_(segment), inside_{nullptr, segment, segment_bytes} {
+  inside_.registers = context::make_fcontext(segment + segment_bytes, segment_bytes, [](context::transfer_t transfer) {
+    Fiber& fiber = *static_cast<Fiber*>(transfer.data);
+    fiber.outside_.registers = transfer.fctx;
+    finish_switch(nullptr, fiber.outside_.stack_bottom, fiber.outside_.stack_size);
+    for (;;) {
+      fiber.call_(fiber.closure_);
+      fiber.suspend();
+    }
+  });
+#ifdef HOPACSOTA_TSAN
+  inside_.thread_sanitizer_fiber = __tsan_create_fiber(0);
+#endif
+}
+
+Fiber::Handle Fiber::start(void (*call)(void*), void* closure) {
+  Handle fiber(Pool::of_this_thread().take());
+  fiber->call_ = call;
+  fiber->closure_ = closure;
+  return fiber;
+}
+
+void Fiber::Release::operator()(Fiber* fiber) const { Pool::of_this_thread().give(fiber); }
+
+void Fiber::jump(Continuation& there, [[maybe_unused]] Continuation& here) {
+  void* fake_stack = nullptr;
+  void* const registers = there.registers;
+#ifdef HOPACSOTA_ASAN
+  __sanitizer_start_switch_fiber(&fake_stack, there.stack_bottom, there.stack_size);
+#endif
+#ifdef HOPACSOTA_TSAN
+  here.thread_sanitizer_fiber = __tsan_get_current_fiber();
+  __tsan_switch_to_fiber(there.thread_sanitizer_fiber, 0);
+#endif
+  there.registers = context::jump_fcontext(registers, this).fctx;
+  finish_switch(fake_stack, there.stack_bottom, there.stack_size);
+}
+
+void Fiber::enter() { jump(inside_, outside_); }
+
+void Fiber::suspend() { jump(outside_, inside_); }
+
+std::uintptr_t Fiber::low_mark() const { return reinterpret_cast<std::uintptr_t>(segment_) + reserve_bytes; }
+
+}  // namespace hopacsota::sched

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+namespace hopacsota::sched {
+
+/// A segment of stack and the call that runs on it. Fibers nest: code on one may enter another, and may suspend the
+/// outer one from there.
+class Fiber {
+ public:
+  struct Release {
+    void operator()(Fiber* fiber) const;
+  };
+  /// To be dropped only before the first `enter`, or once the call has returned.
+  using Handle = std::unique_ptr<Fiber, Release>;
+
+  /// A pooled fiber that will make this call. The call must not throw.
+  static Handle start(void (*call)(void*), void* closure);
+
+  /// Runs the fiber on this thread until it suspends or its call returns.
+  void enter();
+  /// Returns from `enter`. The next `enter` returns from here.
+  void suspend();
+
+  /// The address below which a recursion should move to another segment.
+  std::uintptr_t low_mark() const;
+
+ private:
+  /// Where execution left a stack, and what the sanitizers know that stack by.
+  struct Continuation {
+    void* registers = nullptr;
+    const void* stack_bottom = nullptr;
+    std::size_t stack_size = 0;
+    void* thread_sanitizer_fiber = nullptr;
+  };
+  class Pool;
+
+  explicit Fiber(std::byte* segment);
+  void jump(Continuation& there, Continuation& here);
+
+  std::byte* segment_;
+  Continuation inside_;
+  Continuation outside_;
+  void (*call_)(void*) = nullptr;
+  void* closure_ = nullptr;
+  Fiber* next_free_ = nullptr;
+};
+
+}  // namespace hopacsota::sched

@@ -1,0 +1,46 @@
+#include "sched/interner.h"
+
+#include <array>
+#include <stdexcept>
+
+#include "sched/arena.h"
+#include "sched/hash.h"
+#include "sched/table.h"
+
+namespace hopacsota::sched {
+
+struct Interner::Table {
+  static constexpr unsigned shard_bits = 3;
+
+  struct Shard {
+    InsertOnlyTable<const Interned> items;
+    /// Used under the lock of `items`.
+    Arena arena;
+  };
+
+  std::uint64_t salt = 0;
+  std::array<Shard, std::size_t{1} << shard_bits> shards;
+};
+
+Interner::Interner(std::uint64_t salt) : table_(std::make_unique<Table>()) { table_->salt = salt; }
+
+Interner::~Interner() = default;
+
+const Interned* Interner::intern(std::string_view bytes) {
+  const std::uint64_t wide_hash = hash_bytes(table_->salt, bytes);
+  const auto hash = static_cast<std::uint32_t>(wide_hash);
+  Table::Shard& shard = table_->shards[wide_hash >> (64 - Table::shard_bits)];
+  const auto matches = [&](const Interned& item) { return item.text() == bytes; };
+  if (const Interned* item = shard.items.find(hash, matches)) [[likely]] {
+    return item;
+  }
+  if (bytes.size() > UINT32_MAX) throw std::length_error("a string of 4 GiB or more cannot be interned");
+  return shard.items.insert(hash, matches, [&] {
+    auto* item = new (shard.arena.allocate(sizeof(Interned) + bytes.size()))
+        Interned{hash, static_cast<std::uint32_t>(bytes.size())};
+    bytes.copy(reinterpret_cast<char*>(item + 1), bytes.size());
+    return item;
+  });
+}
+
+}  // namespace hopacsota::sched

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace hopacsota::sched {
+
+/// The bodies that could take the next simulated step: first those that workers hold, then the ready ones.
+class Choices {
+ public:
+  struct Candidate {
+    /// The worker that holds it, or that would take it.
+    std::size_t worker;
+    /// As in `Event`.
+    std::uint32_t identity;
+    std::uint32_t progress;
+  };
+
+  virtual ~Choices() = default;
+  virtual Candidate at(std::size_t index) const = 0;
+  /// The body under the merge's cursor, if it is among them. Always choosing it gives canonical order.
+  virtual std::optional<std::size_t> canonical() const = 0;
+
+  std::size_t size() const { return held + ready; }
+
+  std::size_t held = 0;
+  /// Zero if no worker is idle.
+  std::size_t ready = 0;
+  std::size_t idle_workers = 0;
+  /// The body held by the worker that took the last step.
+  std::optional<std::size_t> previous;
+};
+
+/// A policy's state during one build. It decides what runs next and where, and nothing else.
+class Scheduler {
+ public:
+  virtual ~Scheduler() = default;
+
+  /// An `Engine::run` begins.
+  virtual void begin(std::string_view /*phase*/) {}
+
+  /// On threads: calls `work(0)`, and beside it `work` of as many other workers as it can, each at most once.
+  /// A call returns when the run has ended, and any one of them can do the whole run alone.
+  virtual void employ(const std::function<void(std::size_t worker)>& work) { work(0); }
+  /// On threads: which of `count` ready bodies to take, where 0 is the oldest. Calls never overlap.
+  virtual std::size_t pick(std::size_t /*count*/) { return 0; }
+
+  /// In simulation: which of two or more bodies takes the next step.
+  virtual std::size_t choose(const Choices& /*choices*/) { return 0; }
+};
+
+/// A way to schedule builds. It holds no state, so it can serve many, side by side. By default it is `inline`.
+struct Policy {
+  enum class Mode : std::uint8_t { recursion, threads, simulation };
+
+  /// What `policies::parse` turns back into this policy.
+  std::string spelling = "inline";
+  Mode mode = Mode::recursion;
+  std::size_t workers = 1;
+  /// What the build's hashes are seeded with.
+  std::uint64_t salt = 0;
+  std::function<std::unique_ptr<Scheduler>()> make_scheduler;
+
+  /// Whether every build of one program has the same schedule.
+  bool is_repeatable() const { return mode != Mode::threads || workers == 1; }
+};
+
+}  // namespace hopacsota::sched

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sched/outcome.h"
+
+namespace hopacsota::sim {
+
+/// One row of a suite. Its paths have been joined to the suite's folder, and what is empty is not expected.
+struct Case {
+  /// The `case` column, or else the entry.
+  std::string name;
+  std::string entry;
+  /// `file:line` of the row.
+  std::string origin;
+  /// The non-empty cells of all other columns (`backend`, `dialect`, `validation`), by lower-case header.
+  std::map<std::string, std::string> settings;
+
+  std::string status;
+  /// A path, or `sha256:` and a hash.
+  std::string expected;
+  /// A path, or empty for no prints. Absent if the suite has no such column.
+  std::optional<std::string> prints;
+  /// `file:line:column`, as the suite wrote it.
+  std::string error_at;
+  std::optional<int> exit_code;
+
+  /// A setting, or an empty string.
+  std::string setting(const std::string& column) const;
+};
+
+/// A file of a suite is unreadable or malformed. The message names the place.
+class BadSuite : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Reads a `cases.tsv`. Throws `BadSuite`.
+std::vector<Case> read_suite(const std::filesystem::path& path);
+
+/// Says how an outcome falls short of what its row expects, if it does. Throws `BadSuite` for an unreadable golden.
+std::optional<std::string> unmet_expectation(const Case& row, const sched::Outcome& outcome);
+
+}  // namespace hopacsota::sim
