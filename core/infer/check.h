@@ -47,6 +47,6 @@ std::shared_ptr<const CheckedPackage> check_package(std::span<const ModuleTree> 
                                                     sched::Stack& stack);
 
 /// A line for each top-level definition of the file, with its type or kind.
-std::string print_types(const CheckedFile& file, sched::Stack& stack);
+std::string print_types(const CheckedFile& file);
 
 }  // namespace hopacsota::core::infer

@@ -25,7 +25,7 @@ struct CaseRefinement {
   const Type* pattern;
 };
 
-/// What inference adds to one term. Its types have no shape past `Shape::lambda`.
+/// What inference adds to one term. Read its types through `solved`.
 /// A `Variable` in them is in scope under its `spelling`, unless it has escaped from a higher-rank type.
 struct Note {
   /// The type of a `DefaultLiteral`, `Function`, `JoinPoint` (of its body), `Macro` or `Array`.
@@ -61,7 +61,7 @@ class CheckedFile {
   std::vector<const Global*> globals;
 
  private:
-  friend class Notes;
+  friend class Checker;
 
   struct TermEntry {
     const Global* global = nullptr;

@@ -51,6 +51,8 @@ struct Nominal : Global {
   bool is_union = false;
   /// For a union, a record of its cases, each ranked by its position in the source.
   const Type* body = nullptr;
+  /// For these, the field of `body` is the whole type of the constructor.
+  std::span<const Name> generalized_cases;
 };
 
 /// The function that makes a nominal, or one case of a union. Its file and definition are the nominal's.
@@ -99,14 +101,15 @@ class Module {
   }
   /// In the order of their first definitions.
   std::span<const Member> members() const { return members_; }
-  /// The names that have meant a module here.
-  std::span<const Name> submodules() const { return submodules_; }
 
-  void define(Space space, Name name, const Global* global);
+  void define(Space space, Name name, const Global* global) {
+    const auto [found, is_new] = indices_.try_emplace(name, static_cast<std::uint32_t>(members_.size()));
+    if (is_new) members_.push_back({name});
+    members_[found->second].globals[static_cast<std::size_t>(space)] = global;
+  }
 
  private:
   std::vector<Member> members_;
-  std::vector<Name> submodules_;
   tsl::robin_map<Name, std::uint32_t> indices_;
 };
 

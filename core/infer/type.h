@@ -2,8 +2,10 @@
 
 // The types that inference works with and hands to the lowering. They live in their package's arena.
 
+#include <array>
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "core/base/literal.h"
 
@@ -16,14 +18,15 @@ class Module;
 struct Kind {
   const Kind* parameter = nullptr;
   const Kind* result = nullptr;
-  /// Only while a definition is being checked.
-  bool is_unknown = false;
-  mutable const Kind* solution = nullptr;
+
+  bool is_star() const { return parameter == nullptr; }
 };
 
 inline constexpr Kind star;
 
 enum class BuiltinConstraint : std::uint8_t { uint, sint, integer, floating, number, prim, symbol, record };
+inline constexpr std::array<std::string_view, 8> builtin_constraint_names = {"uint",   "sint", "int",    "float",
+                                                                             "number", "prim", "symbol", "record"};
 
 struct PrototypeList {
   const Global* prototype;
@@ -35,6 +38,9 @@ struct Constraints {
   std::uint8_t builtin = 0;
   const PrototypeList* prototypes = nullptr;
 
+  static Constraints of(BuiltinConstraint constraint) {
+    return {static_cast<std::uint8_t>(1U << static_cast<unsigned>(constraint))};
+  }
   bool empty() const { return builtin == 0 && prototypes == nullptr; }
 };
 
@@ -73,11 +79,9 @@ enum class Shape : std::uint8_t {
   exists,
   /// An alias that lacks an argument: its parameter, and then its body.
   lambda,
-
-  // The rest never leave inference.
   /// `module`.
   module,
-  /// The node is an `Unknown`.
+  /// The node is an `Unknown`. No global's type has one.
   unknown,
   /// Stands in for a type that an error has already been reported about, and fits anywhere.
   error,
@@ -90,6 +94,7 @@ struct Field {
 };
 
 struct Variable;
+struct Unknown;
 
 struct Type {
   Shape shape = Shape::unit;
@@ -97,8 +102,6 @@ struct Type {
   /// Whether this node or one below it is an `Unknown`, solved or not.
   bool has_unknowns = false;
   bool has_variables = false;
-  /// The nodes of the type as a tree, up to a cap. An unknown counts as one.
-  std::uint32_t size = 1;
   std::span<const Type* const> parts = {};
   union {
     const Kind* kind = nullptr;
@@ -115,6 +118,15 @@ struct Type {
   Name name() const { return Name::from_word(name_word); }
   std::span<const Field> fields() const { return {first_field, parts.size()}; }
   const Variable* variable() const;
+  const Unknown* unknown() const;
+  bool is_ground() const { return !has_unknowns && !has_variables; }
+  /// The part of a record for a field, or none.
+  const Type* field(Name name) const {
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+      if (first_field[index].name == name) return parts[index];
+    }
+    return nullptr;
+  }
 };
 
 /// A type variable is one node, which every mention points to.
@@ -126,6 +138,20 @@ struct Variable : Type {
   Constraints constraints;
 };
 
+/// A type still to be found. Only the check of the definition that made it ever changes it.
+struct Unknown : Type {
+  mutable const Type* solution = nullptr;
+  mutable std::uint32_t level = 0;
+  mutable Constraints constraints;
+};
+
 inline const Variable* Type::variable() const { return static_cast<const Variable*>(this); }
+inline const Unknown* Type::unknown() const { return static_cast<const Unknown*>(this); }
+
+/// The type itself, or what it has been found to be.
+inline const Type* solved(const Type* type) {
+  while (type->shape == Shape::unknown && type->unknown()->solution != nullptr) type = type->unknown()->solution;
+  return type;
+}
 
 }  // namespace hopacsota::core::infer

@@ -1,0 +1,138 @@
+// What every part of the checker uses: errors, names and fresh types.
+
+#include "core/infer/checker.h"
+
+#include <fmt/core.h>
+
+#include "core/infer/show.h"
+
+namespace hopacsota::core::infer {
+
+Checker::Checker(CheckedPackage& package, const CheckOptions& options, sched::Interner& names, sched::Stack& stack)
+    : package_(package), options_(options), names_(names), stack_(stack), store_(package.arena, stack) {}
+
+void Checker::report(Diagnostic diagnostic, Range at) {
+  diagnostic.span = ast_->span(at);
+  package_.diagnostics.push_back(std::move(diagnostic));
+  unifier_.set_tainted(true);
+}
+
+const Type* Checker::report(ErrorCode code, Range at, std::string message, const Type* observed) {
+  report({code, {}, std::move(message), {}, observed != nullptr ? show(observed) : ""}, at);
+  return store_.error();
+}
+
+const Type* Checker::report_not(std::string_view wanted, Range at, const Type* observed) {
+  if (observed->shape == Shape::error) {
+    unifier_.set_tainted(true);
+  } else if (observed->shape != Shape::unknown) {
+    report({ErrorCode::wrong_sort_of_type, {}, fmt::format("{} is needed here", wanted), {}, show(observed)}, at);
+  } else if (!unifier_.is_tainted()) {
+    report(ErrorCode::annotation_needed, at,
+           fmt::format("{} is needed here, and the type is not known yet: annotate it", wanted));
+  }
+  return store_.error();
+}
+
+const Type* Checker::report_absent(std::string_view owner, Name member, Range at, const Type* observed) {
+  return report(ErrorCode::unknown_member, at, fmt::format("{} has no `{}`", owner, member.text()), observed);
+}
+
+Meaning Checker::look_up(Space space, syntax::Identifier name) {
+  const Meaning meaning = scopes_.find(space, name.name);
+  if (meaning.is_bound) return meaning;
+  const char* noun = std::array{"term", "type", "constraint"}[static_cast<std::size_t>(space)];
+  const std::string message = fmt::format("no {} named `{}` is in scope", noun, name.name.text());
+  return {nullptr, {report(ErrorCode::unbound_name, name.at, message)}, false};
+}
+
+Meaning Checker::look_up(TermId variable) {
+  const Meaning meaning = look_up(Space::term, {ast_->get<syntax::Variable>(variable).name, ast_->range(variable)});
+  file_->terms_[static_cast<std::size_t>(variable)].global = meaning.global;
+  return meaning;
+}
+
+Meaning Checker::look_up(TypeId variable) {
+  const Meaning meaning = look_up(Space::type, {ast_->get<syntax::TypeVariable>(variable).name, ast_->range(variable)});
+  file_->types_[static_cast<std::size_t>(variable)] = meaning.global;
+  return meaning;
+}
+
+const Module* Checker::find_module(syntax::List<syntax::Identifier> path) {
+  const Module* module = nullptr;
+  for (const syntax::Identifier& step : (*ast_)[path]) {
+    // The first name is never one that a local `open` has brought.
+    const Global* global = nullptr;
+    for (const Space space : spaces) {
+      global = module == nullptr ? scopes_.find_global(space, step.name) : module->find(space, step.name);
+      if (global == nullptr || global->sort != GlobalKind::module) {
+        report(module == nullptr ? ErrorCode::unbound_name : ErrorCode::unknown_member, step.at,
+               fmt::format("there is no module `{}` to open here", step.name.text()));
+        return nullptr;
+      }
+    }
+    module = global->type->module;
+  }
+  return module;
+}
+
+Note& Checker::note(TermId id) {
+  Note*& note = file_->terms_[static_cast<std::size_t>(id)].note;
+  if (note == nullptr) note = store_.arena().make<Note>();
+  return *note;
+}
+
+const Type* Checker::fit(Range at, const Type* expected, const Type* observed) {
+  if (expected == nullptr) {
+    if (observed->shape == Shape::error) unifier_.set_tainted(true);
+    return observed;
+  }
+  if (!unifier_.unify(expected, observed)) report(unifier_.problem(expected, observed), at);
+  return expected;
+}
+
+TypeList Checker::fresh_for(Types variables) {
+  TypeList unknowns;
+  for (const Type* variable : variables) unknowns.push_back(fresh(variable->kind, variable->variable()->constraints));
+  return unknowns;
+}
+
+const Type* Checker::as_shape(Range at, const Type* type, Shape shape, std::size_t count) {
+  if (type != nullptr) {
+    const Type* known = resolve(type);
+    if (known->shape == shape && known->detail == 0) return known;
+  }
+  TypeList parts;
+  while (parts.size() < count) parts.push_back(fresh());
+  const Type* made = store_.composite(shape, view(parts));
+  fit(at, type, made);
+  return made;
+}
+
+const Type* Checker::number(Range at, const Type* expected) {
+  if (expected != nullptr) {
+    const Type* known = resolve(expected);
+    if (known->shape == Shape::primitive && is_number(known->primitive())) return known;
+  }
+  return require_known(at, fit(at, expected, fresh(&star, Constraints::of(BuiltinConstraint::number))));
+}
+
+const Type* Checker::require_known(Range at, const Type* type) {
+  if (!type->is_ground()) required_.emplace_back(at, type);
+  return type;
+}
+
+std::uint32_t Checker::rank(std::size_t position) const {
+  return options_.dialect->field_order == FieldOrder::declared ? static_cast<std::uint32_t>(position) : 0;
+}
+
+const Type* Checker::made_up_variable(const Kind* kind, Constraints constraints) {
+  constexpr std::size_t letters = 26;
+  if (made_up_ == made_up_names_.size()) {
+    made_up_names_.emplace_back(names_, made_up_ < letters ? fmt::format("'{}", static_cast<char>('a' + made_up_))
+                                                           : fmt::format("'{}", made_up_));
+  }
+  return store_.variable(made_up_names_[made_up_++], kind, level_, constraints);
+}
+
+}  // namespace hopacsota::core::infer

@@ -1,0 +1,217 @@
+#pragma once
+
+// Checks the files of one package. Top-down code is inferred bidirectionally: a term is checked against the type that
+// its place needs when one is known, and that type flows inward before the term's parts are looked at. The order
+// matters, since a field access or an existential needs its type to be known by the time that it is reached.
+//
+// A `let` is generalized by levels. Bottom-up code only has its names resolved.
+
+#include <functional>
+#include <string>
+
+#include "core/infer/check.h"
+#include "core/infer/scopes.h"
+#include "core/infer/unifier.h"
+
+namespace hopacsota::core::infer {
+
+/// The mentions of a recursive function inside its own block. Their type arguments are known only afterwards.
+struct PendingMentions {
+  std::vector<syntax::TermId> mentions;
+};
+
+/// Names that a statement adds: to what the rest of its file sees, and, unless they are only opened, to its exports.
+struct FileNames {
+  Module& visible;
+  Module& exports;
+};
+
+class Checker {
+ public:
+  Checker(CheckedPackage& package, const CheckOptions& options, sched::Interner& names, sched::Stack& stack);
+
+  Scopes& scopes() { return scopes_; }
+  Instances& instances() { return instances_; }
+  TypeStore& store() { return store_; }
+
+  // statements.cpp
+
+  /// `names.visible` must be the innermost layer of the scopes.
+  void check_file(CheckedFile& file, FileNames names);
+  /// Adds the members of a module to another. `earlier` gives what a name has meant so far, for modules to merge with.
+  void include(Module& target, const Module& source, const std::function<const Global*(Space, Name)>& earlier);
+  const Global* module_global(Name name, const Module* module);
+
+ private:
+  using TermId = syntax::TermId;
+  using TypeId = syntax::TypeId;
+  using PatternId = syntax::PatternId;
+  using Range = syntax::Range;
+  using Definition = syntax::Definition;
+  using Definitions = std::span<const Definition>;
+
+  /// A module may stand only where a member is picked from it at once.
+  enum class Use : std::uint8_t { whole, head };
+  enum class Wildcards : std::uint8_t { refused, allowed };
+
+  // checker.cpp
+
+  void report(Diagnostic diagnostic, Range at);
+  /// Returns the error type.
+  const Type* report(ErrorCode code, Range at, std::string message, const Type* observed = nullptr);
+  /// For a type that is not what an operation needs. `wanted` is a phrase such as "a record".
+  const Type* report_not(std::string_view wanted, Range at, const Type* observed);
+  const Type* report_absent(std::string_view owner, Name member, Range at, const Type* observed = nullptr);
+  /// Reports a name that is not bound, and notes a global for the lowering.
+  Meaning look_up(TermId variable);
+  Meaning look_up(TypeId variable);
+  Meaning look_up(Space space, syntax::Identifier name);
+  /// None after an error.
+  const Module* find_module(syntax::List<syntax::Identifier> path);
+  Note& note(TermId id);
+
+  /// Returns the type of the whole: `expected`, or `observed` if nothing is expected.
+  const Type* fit(Range at, const Type* expected, const Type* observed);
+  const Type* resolve(const Type* type) const { return unifier_.resolve(type); }
+  const Type* fresh(const Kind* kind = &star, Constraints constraints = {}) {
+    return store_.unknown(kind, level_, constraints);
+  }
+  const Type* or_fresh(const Type* expected) { return expected != nullptr ? expected : fresh(); }
+  TypeList fresh_for(Types variables);
+  /// The type as one of this shape with `count` parts, which it is made to be if it is unknown.
+  const Type* as_shape(Range at, const Type* type, Shape shape, std::size_t count);
+  const Type* number(Range at, const Type* expected);
+  const Type* symbol(std::string_view text) { return store_.named(Shape::symbol, Name(names_, text)); }
+  /// The lowering will need this type, so it must be known by the end of the definition.
+  const Type* require_known(Range at, const Type* type);
+  std::uint32_t rank(std::size_t position) const;
+  const Type* made_up_variable(const Kind* kind, Constraints constraints);
+
+  // terms.cpp
+
+  /// `expected` may be null. Returns the term's type.
+  const Type* term(TermId id, const Type* expected, Use use = Use::whole);
+  const Type* infer(TermId id, Use use = Use::whole) { return resolve(term(id, nullptr, use)); }
+  const Type* dispatch(TermId id, const Type* expected, Use use);
+  const Type* variable(TermId id, const Type* expected, Use use);
+  const Type* mention(TermId id, Name name, const Type* type, const Type* expected, Use use);
+  const Type* application(TermId id, const Type* expected, Use use);
+  const Type* module_member(TermId id, const Module& module, const Type* expected, Use use);
+  const Type* function(TermId id, const Type* expected);
+  const Type* match(TermId id, const Type* expected);
+  const Type* branch(TermId id, const Type* expected);
+  const Type* pair(TermId id, const Type* expected);
+  const Type* join_point(TermId id, const Type* expected);
+  const Type* exists(TermId id, const Type* expected);
+  const Type* macro(TermId id, const Type* expected);
+  const Type* array(TermId id, const Type* expected);
+  const Type* open(TermId id, const Type* expected);
+  const Type* annotated(TermId id, const Type* type);
+
+  // records.cpp
+
+  const Type* record(TermId id, const Type* expected);
+  const Type* update_path(const syntax::Record& node, std::size_t depth, const Type* base, const Type* expected);
+  const Type* update_fields(const syntax::Record& node, const Type* base, const Type* expected);
+  const Type* field_of(const Type* record, TermId key, Range at);
+  const Type* mutable_set(TermId id, const Type* expected);
+  /// None after an error.
+  Name field_name(const syntax::FieldName& field);
+  Name symbol_of(TermId key);
+
+  // patterns.cpp
+
+  struct ClauseBindings;
+  void clause(const syntax::Clause& clause, const Type* subject, const Type* result);
+  void pattern(PatternId id, const Type* subject, ClauseBindings& bindings);
+  void dispatch(PatternId id, const Type* subject, ClauseBindings& bindings);
+  void bring_into_scope(const ClauseBindings& bindings);
+  void record_pattern(PatternId id, const Type* subject, ClauseBindings& bindings);
+  void exists_pattern(PatternId id, const Type* subject, ClauseBindings& bindings);
+  void case_pattern(PatternId id, const Type* subject, ClauseBindings& bindings);
+  void generalized_case(PatternId id, const Type* subject, const Type* constructor, ClauseBindings& bindings);
+  void nominal_pattern(PatternId id, const Type* subject, ClauseBindings& bindings);
+  const Nominal* union_with_case(syntax::Identifier name, const Type* subject);
+  TypeList arguments_of(const Nominal& nominal, const Type* subject, Range at);
+
+  // bindings.cpp
+
+  struct Signature;
+  const Type* binding(syntax::Identifier name, TermId value);
+  TypeList recursive_bindings(std::span<const syntax::RecursiveBinding> bindings);
+  Signature signature(TermId value);
+  const Type* written_type(TermId body);
+  const Type* generalize(syntax::Identifier name, const Signature& signature);
+  void collect_generic(const Type* type, TypeList& variables, std::vector<const Type*>& seen);
+  /// The type with every solution and equation put in. For a global, what is still unknown becomes the error type.
+  const Type* settle(const Type* type, bool is_global);
+
+  // type_expressions.cpp
+
+  const Type* type(TypeId id, Wildcards wildcards);
+  const Type* type(TypeId id, const Kind* kind, Use use = Use::whole);
+  const Type* dispatch(TypeId id, const Kind* kind, Use use);
+  const Type* named_type(Range at, const Type* type, Use use);
+  const Type* type_application(TypeId id, const Kind* kind, Use use);
+  const Type* record_type(const syntax::RecordType& node);
+  const Type* macro_type(const syntax::MacroType& node);
+  const Type* quantified(Shape shape, std::span<const syntax::TypeParameterId> parameters, TypeId body);
+  const Kind* written_kind(syntax::KindId id);
+  /// `kind`, if given, is the variable's whatever its constraints say.
+  const Type* declare(syntax::TypeParameterId id, const Kind* kind = nullptr);
+  TypeList declare_all(std::span<const syntax::TypeParameterId> parameters);
+  void bind_types(Types variables);
+  void require_used(Types variables, const Type* body, Range at);
+
+  // statements.cpp, nominals.cpp and instances.cpp
+
+  void statement(const syntax::Statement& statement);
+  void finish_statement();
+  template <class Node = Global>
+  Node* new_global(GlobalKind sort, Name name, const Definition& definition) {
+    Node* global = store_.arena().make<Node>();
+    static_cast<Global&>(*global) = {.sort = sort, .name = name, .file = file_, .definition = &definition};
+    return global;
+  }
+  void define(Space space, const Global* global);
+  void define_terms(Definitions definitions, bool is_recursive);
+  void define_alias(const Definition& definition);
+  void define_nominals(Definitions definitions);
+  const Type* union_cases(const Nominal& nominal);
+  void check_generalized_case(const Nominal& nominal, const syntax::UnionCase& written, const Type* type);
+  void forbid_recursion(const Nominal& nominal, const Type* type, Range at);
+  void define_constructors(const Nominal& nominal);
+  void define_prototype(const Definition& definition);
+  void define_instance(const Definition& definition);
+  bool instance_fits(const Definition& definition, const Prototype& prototype, const Nominal& nominal);
+  bool is_local(const Global* global) const;
+
+  // bottom_up.cpp
+
+  class BottomUp;
+  void resolve_names(TermId id);
+
+  CheckedPackage& package_;
+  const CheckOptions& options_;
+  sched::Interner& names_;
+  sched::Stack& stack_;
+  TypeStore store_;
+  Instances instances_;
+  Unifier unifier_{store_, instances_};
+  Scopes scopes_;
+
+  CheckedFile* file_ = nullptr;
+  const syntax::Ast* ast_ = nullptr;
+  const FileNames* file_names_ = nullptr;
+
+  // The state of one statement.
+  std::uint32_t level_ = 0;
+  Wildcards wildcards_ = Wildcards::refused;
+  std::size_t made_up_ = 0;
+  std::size_t nodes_ = 0;
+  std::vector<std::pair<Range, const Type*>> required_;
+
+  std::vector<Name> made_up_names_;
+};
+
+}  // namespace hopacsota::core::infer

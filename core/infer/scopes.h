@@ -1,0 +1,117 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "core/base/scoped_names.h"
+#include "core/infer/global.h"
+
+namespace hopacsota::core::infer {
+
+struct PendingMentions;
+
+/// A local name. In bottom-up code it has no type.
+struct Local {
+  const Type* type = nullptr;
+  /// Set while the name's own recursive block is being inferred.
+  PendingMentions* pending = nullptr;
+};
+
+/// What a name means at one place: a global, a local, or nothing.
+struct Meaning {
+  const Global* global = nullptr;
+  Local local;
+  bool is_bound = false;
+
+  const Type* type() const { return global != nullptr ? global->type : local.type; }
+};
+
+/// The names in scope: the layers of the package, from the builtins to the current file, and then the locals.
+class Scopes {
+ public:
+  void push_layer(const Module* layer) { layers_.push_back(layer); }
+  void pop_layer() { layers_.pop_back(); }
+
+  const Global* find_global(Space space, Name name) const {
+    for (std::size_t index = layers_.size(); index-- > 0;) {
+      if (const Global* global = layers_[index]->find(space, name)) return global;
+    }
+    return nullptr;
+  }
+
+  Meaning find(Space space, Name name) const {
+    const auto* local = space == Space::constraint ? nullptr : locals_[static_cast<std::size_t>(space)].find(name);
+    for (auto open = opens_.rbegin(); open != opens_.rend(); ++open) {
+      if (local != nullptr && local->opens_before >= open->position) break;
+      if (const Global* global = open->module->find(space, name)) return {global, {}, true};
+    }
+    if (local != nullptr && !(space == Space::type && local->is_hidden(hidden_types_))) {
+      return {nullptr, local->local, true};
+    }
+    const Global* global = find_global(space, name);
+    return {global, {}, global != nullptr};
+  }
+
+  /// Whether a local, or a module opened inside the definition, has a type of this name.
+  bool has_inner_type(Name name) const {
+    for (const Open& open : opens_) {
+      if (open.module->find(Space::type, name) != nullptr) return true;
+    }
+    return locals_[static_cast<std::size_t>(Space::type)].find(name) != nullptr;
+  }
+
+  void bind(Space space, Name name, Local local = {}) {
+    auto& names = locals_[static_cast<std::size_t>(space)];
+    names.bind(name, {local, opens_.size(), names.size()});
+  }
+  void open(const Module* module) { opens_.push_back({module, opens_.size() + 1}); }
+  /// Makes the local types bound so far invisible.
+  void hide_local_types() { hidden_types_ = locals_[static_cast<std::size_t>(Space::type)].size(); }
+
+  /// Ends what was bound, opened or hidden during its life.
+  class Block {
+   public:
+    explicit Block(Scopes& scopes)
+        : scopes_(scopes),
+          terms_(scopes.locals_[0].size()),
+          types_(scopes.locals_[1].size()),
+          opens_(scopes.opens_.size()),
+          hidden_types_(scopes.hidden_types_) {}
+    Block(const Block&) = delete;
+    Block& operator=(const Block&) = delete;
+    ~Block() {
+      scopes_.locals_[0].keep(terms_);
+      scopes_.locals_[1].keep(types_);
+      scopes_.opens_.resize(opens_);
+      scopes_.hidden_types_ = hidden_types_;
+    }
+
+   private:
+    Scopes& scopes_;
+    std::size_t terms_;
+    std::size_t types_;
+    std::size_t opens_;
+    std::size_t hidden_types_;
+  };
+
+ private:
+  struct Entry {
+    Local local;
+    std::size_t opens_before;
+    std::size_t position;
+
+    bool is_hidden(std::size_t hidden) const { return position < hidden; }
+  };
+  struct Open {
+    const Module* module;
+    /// From 1.
+    std::size_t position;
+  };
+
+  std::vector<const Module*> layers_;
+  std::array<ScopedNames<Entry>, 2> locals_;
+  std::vector<Open> opens_;
+  std::size_t hidden_types_ = 0;
+};
+
+}  // namespace hopacsota::core::infer
