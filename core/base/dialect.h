@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "core/base/literal.h"
+#include "core/base/operator_table.h"
 
 namespace hopacsota::core {
 
@@ -19,7 +21,25 @@ struct Dialect {
   Validation default_validation;
   FieldOrder field_order;
 
-  // Packages, syntax and typing.
+  // Syntax.
+  /// Besides `shared_operators`.
+  std::span<const OperatorRule> operators;
+  /// `0xFF` is an `i32`.
+  bool has_hex_literals;
+  /// `///` and `//!` start comments too.
+  bool has_doc_comments;
+  /// `#x` in a macro splices the flattened value.
+  bool has_macro_splices;
+  /// `\n` in a macro is a line feed rather than an `n`.
+  bool has_macro_control_escapes;
+  /// `as` takes one variable, and a `,` after it continues a pair.
+  bool as_binds_variable;
+  /// `(+, -)` is a pair of operators.
+  bool has_operators_in_tuples;
+  /// `Do`, `Indent` and `UnsafeBackendSwitch` exist.
+  bool has_block_builtins;
+
+  // Packages and typing.
   /// Modules of one name merge instead of shadowing, and a package file may repeat a folder.
   bool merges_modules;
   /// Orphan and shadowed instances are errors.
@@ -48,6 +68,14 @@ inline constexpr Dialect upstream_dialect{
     .default_float = Primitive::f32,
     .default_validation = Validation::in_place,
     .field_order = FieldOrder::alphabetical,
+    .operators = upstream_operators,
+    .has_hex_literals = false,
+    .has_doc_comments = false,
+    .has_macro_splices = false,
+    .has_macro_control_escapes = false,
+    .as_binds_variable = false,
+    .has_operators_in_tuples = false,
+    .has_block_builtins = false,
     .merges_modules = false,
     .checks_instances = true,
     .globals = GlobalsTiming::code_generation,
@@ -65,6 +93,14 @@ inline constexpr Dialect single_flight_dialect{
     .default_float = Primitive::f64,
     .default_validation = Validation::cached,
     .field_order = FieldOrder::declared,
+    .operators = single_flight_operators,
+    .has_hex_literals = true,
+    .has_doc_comments = true,
+    .has_macro_splices = true,
+    .has_macro_control_escapes = true,
+    .as_binds_variable = true,
+    .has_operators_in_tuples = true,
+    .has_block_builtins = true,
     .merges_modules = true,
     .checks_instances = false,
     .globals = GlobalsTiming::evaluation,

@@ -1,0 +1,239 @@
+#include "core/syntax/tokenizer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace hopacsota::core::syntax {
+namespace {
+
+TokenKind bracket_kind(char bracket) {
+  switch (bracket) {
+    case '(': return TokenKind::open_round;
+    case ')': return TokenKind::close_round;
+    case '[': return TokenKind::open_square;
+    case ']': return TokenKind::close_square;
+    case '{': return TokenKind::open_curly;
+    default: return TokenKind::close_curly;
+  }
+}
+
+bool is_ascii(std::string_view text) {
+  unsigned char bits = 0;
+  for (const char byte : text) bits |= static_cast<unsigned char>(byte);
+  return bits < 128;
+}
+
+bool is_blank(std::string_view text) { return text.find_first_not_of(" \t") == std::string_view::npos; }
+
+}  // namespace
+
+Tokenizer::Tokenizer(FileId file, std::string_view text, const Dialect& dialect, sched::Interner& names,
+                     sched::Stack& stack)
+    : file_(file), text_(text), dialect_(dialect), names_(names), stack_(stack), words_(dialect, names) {}
+
+bool Tokenizer::read(Block& block) {
+  block.tokens.clear();
+  block.faults.clear();
+  block.after_comment = std::exchange(ending_comment_, {});
+  block_ = &block;
+  if (next_line_ >= text_.size()) return false;
+
+  bool has_head = false;
+  while (next_line_ < text_.size()) {
+    at_ = counted_to_ = line_begin_ = next_line_;
+    end_ = line_end_ = static_cast<Offset>(std::min(text_.find('\n', at_), text_.size()));
+    counted_columns_ = 0;
+    line_is_ascii_ = is_ascii(rest());
+    comment_ = {};
+    const std::size_t tokens_before = block.tokens.size();
+    const std::size_t faults_before = block.faults.size();
+    read_tokens();
+
+    const bool is_head = block.tokens.size() > tokens_before && block.tokens[tokens_before].column == 0;
+    const bool is_comment = comment_.end != 0 && comment_.begin == line_begin_;
+    if (has_head && (is_head || is_comment)) {
+      block.tokens.resize(tokens_before);
+      block.faults.erase(block.faults.begin() + static_cast<std::ptrdiff_t>(faults_before), block.faults.end());
+      if (is_comment) ending_comment_ = comment_;
+      break;
+    }
+    has_head = has_head || is_head;
+    next_line_ = line_end_ + 1;
+  }
+  const Offset last = block.tokens.empty() ? 0 : block.tokens.back().at.end;
+  block.tokens.push_back({.at = {last, last}});
+  return true;
+}
+
+std::int32_t Tokenizer::column_of(Offset offset) {
+  if (line_is_ascii_) return static_cast<std::int32_t>(offset - line_begin_);
+  for (; counted_to_ < offset; ++counted_to_) {
+    const auto byte = static_cast<unsigned char>(text_[counted_to_]);
+    if ((byte & 0xC0) != 0x80) counted_columns_ += byte >= 0xF0 ? 2 : 1;
+  }
+  return counted_columns_;
+}
+
+void Tokenizer::push(Token token, Offset begin) {
+  token.at = {begin, at_};
+  token.column = column_of(begin);
+  block_->tokens.push_back(token);
+}
+
+void Tokenizer::push(Literal literal, Offset begin) {
+  push({.payload = literal.bits, .kind = TokenKind::literal, .type = literal.type}, begin);
+}
+
+bool Tokenizer::fault(ErrorCode code, Range at, std::string message, std::string note) {
+  Diagnostic& diagnostic = block_->faults.emplace_back(Diagnostic{code, {file_, at.begin, at.end}, std::move(message)});
+  if (!note.empty()) diagnostic.notes.push_back(std::move(note));
+  diagnostic.severity = code == ErrorCode::tab_between_tokens ? Severity::error : Severity::warning;
+  return false;
+}
+
+bool Tokenizer::follows_separator(Offset offset) const {
+  return offset == line_begin_ || text_[offset - 1] == ' ' || classify(text_[offset - 1]) == CharacterClass::opening;
+}
+
+bool Tokenizer::starts_name(Offset offset) const {
+  if (offset >= end_) return false;
+  const CharacterClass first = classify(text_[offset]);
+  return first == CharacterClass::letter ||
+         (first == CharacterClass::wide && is_letter(first_character(text_.substr(offset)).point));
+}
+
+void Tokenizer::skip_name() {
+  Offset at = at_;
+  while (at < end_) {
+    const CharacterClass next = classify(text_[at]);
+    if (next >= CharacterClass::letter && next <= CharacterClass::apostrophe) {
+      ++at;
+      continue;
+    }
+    if (next != CharacterClass::wide) break;
+    const Character wide = first_character(text_.substr(at));
+    if (!is_letter(wide.point) && !is_digit(wide.point)) break;
+    at += wide.bytes;
+  }
+  at_ = at;
+}
+
+void Tokenizer::skip_signs() {
+  while (classify(peek()) == CharacterClass::sign) ++at_;
+}
+
+bool Tokenizer::read_tokens() {
+  while (true) {
+    Offset at = at_;
+    while (at < end_ && text_[at] == ' ') ++at;
+    at_ = at;
+    if (at_ == end_) return true;
+    if (!read_token()) return false;
+  }
+}
+
+bool Tokenizer::read_token() {
+  const char first = text_[at_];
+  switch (classify(first)) {
+    case CharacterClass::letter: return read_name();
+    case CharacterClass::digit: return read_number();
+    case CharacterClass::apostrophe: return read_character();
+    case CharacterClass::sign: return read_sign();
+    case CharacterClass::opening:
+    case CharacterClass::closing: push({.kind = bracket_kind(first)}, at_++); return true;
+    case CharacterClass::blank: return read_tab();
+    case CharacterClass::wide: return starts_name(at_) ? read_name() : read_stray();
+    case CharacterClass::other: break;
+  }
+  return first == '"' ? read_string() : read_stray();
+}
+
+bool Tokenizer::read_name() {
+  const Offset begin = at_;
+  skip_name();
+  if (peek() == ':') {
+    return fault(ErrorCode::malformed_token, {at_, at_ + 1}, "a `:` cannot touch the name before it",
+                 fmt::format("put a space after `{}`", since(begin)));
+  }
+  push(words_.find(since(begin)), begin);
+  return true;
+}
+
+bool Tokenizer::read_sign() {
+  const Offset begin = at_;
+  const char first = peek();
+  const char second = peek(1);
+  if (first == '$' && (second == '"' || second == '\'')) return read_macro();
+  if (first == '-' && classify(second) == CharacterClass::digit && follows_separator(begin)) return read_number();
+  if (first == '.' && (second == '(' || starts_name(at_ + 1))) return read_symbol();
+  if (first == '@' && second == '"') return read_raw_string();
+  if (first == '/' && second == '/') return read_comment();
+
+  skip_signs();
+  Token token = words_.find(since(begin));
+  const CharacterClass next = classify(peek());
+  if (next != CharacterClass::blank && next != CharacterClass::closing && follows_separator(begin))
+    token.kind = TokenKind::prefix;
+  push(token, begin);
+  return true;
+}
+
+bool Tokenizer::read_symbol() {
+  const Offset begin = at_++;
+  std::string_view name;
+  if (peek() == '(') {
+    ++at_;
+    skip_signs();
+    name = since(begin + 2);
+    if (name.empty() || peek() != ')') {
+      return fault(ErrorCode::malformed_token, {begin, at_}, "`.(` must hold one operator, as in `.(+)`",
+                   "if the `.` is an operator, put a space after it");
+    }
+    ++at_;
+  } else {
+    skip_name();
+    name = since(begin + 1);
+  }
+  push({.payload = Name(names_, name).word(), .kind = TokenKind::symbol}, begin);
+  return true;
+}
+
+bool Tokenizer::read_comment() {
+  const Offset begin = at_;
+  at_ += 2;
+  if (dialect_.has_doc_comments) {
+    while (peek() == '/') ++at_;
+    if (peek() == '!') ++at_;
+  }
+  const Range marker{begin, at_};
+  if (end_ != line_end_) return fault(ErrorCode::malformed_token, marker, "a macro's splice cannot hold a comment");
+  // An empty comment is like an empty line, whether or not an editor has trimmed it.
+  if (!is_blank(rest())) {
+    if (peek() != ' ') return fault(ErrorCode::malformed_comment, marker, "a comment needs a space after its `//`");
+    comment_ = {begin, end_};
+  }
+  at_ = end_;
+  return true;
+}
+
+bool Tokenizer::read_tab() {
+  const Offset tab = at_;
+  while (peek() == ' ' || peek() == '\t') ++at_;
+  if (at_ != end_ && !rest().starts_with("//")) {
+    return fault(ErrorCode::tab_between_tokens, {tab, tab + 1}, "a tab cannot indent or separate tokens",
+                 "indentation has meaning in Spiral and a tab has no fixed width: use spaces");
+  }
+  at_ = end_;
+  return true;
+}
+
+bool Tokenizer::read_stray() {
+  const Character stray = first_character(rest());
+  return fault(ErrorCode::stray_character, {at_, at_ + stray.bytes},
+               fmt::format("the character U+{:04X} can only stand in a string or a comment",
+                           static_cast<std::uint32_t>(stray.point)));
+}
+
+}  // namespace hopacsota::core::syntax

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/diagnostics/diagnostic.h"
+#include "core/syntax/characters.h"
+#include "core/syntax/token.h"
+#include "core/syntax/words.h"
+#include "sched/stack.h"
+
+namespace hopacsota::core::syntax {
+
+/// The lines of one top-level statement.
+struct Block {
+  /// The last is `end_of_block`. A line with a fault gives the tokens before the fault.
+  std::vector<Token> tokens;
+  std::vector<Diagnostic> faults;
+  /// The comment in the first column that ended the block before this one, if one did.
+  Range after_comment;
+};
+
+/// Cuts a file into blocks of tokens. No token spans lines. A block ends before the next line that has a token or a
+/// comment in its first column.
+class Tokenizer {
+ public:
+  /// The text must be UTF-8.
+  Tokenizer(FileId file, std::string_view text, const Dialect& dialect, sched::Interner& names, sched::Stack& stack);
+
+  /// Replaces the block's contents; false at the end of the file.
+  bool read(Block& block);
+
+ private:
+  using Offset = std::uint32_t;
+
+  /// Lines and splices are read alike, so the end of either shows as a line feed.
+  char peek(Offset ahead = 0) const { return at_ + ahead < end_ ? text_[at_ + ahead] : '\n'; }
+  std::string_view rest() const { return text_.substr(at_, end_ - at_); }
+  std::string_view since(Offset begin) const { return text_.substr(begin, at_ - begin); }
+  bool follows_separator(Offset offset) const;
+  bool starts_name(Offset offset) const;
+  void skip_name();
+  void skip_signs();
+  std::int32_t column_of(Offset offset);
+  void push(Token token, Offset begin);
+  void push(Literal literal, Offset begin);
+  /// Always false, which stops the line.
+  bool fault(ErrorCode code, Range at, std::string message, std::string note = {});
+
+  // Each gives false after a fault.
+  bool read_tokens();
+  bool read_token();
+  bool read_name();
+  bool read_sign();
+  bool read_symbol();
+  bool read_comment();
+  bool read_tab();
+  bool read_stray();
+  bool read_number();
+  bool read_suffix(Offset begin);
+  bool read_hex();
+  void read_digits();
+  bool read_string();
+  bool read_raw_string();
+  bool read_character();
+  bool read_macro();
+  bool read_macro_pieces(char quote);
+  void read_macro_text(char quote);
+  bool read_splice();
+  bool read_spliced_expression(Offset begin, PieceKind piece);
+  PieceKind splice_kind(char sigil) const;
+
+  FileId file_;
+  std::string_view text_;
+  const Dialect& dialect_;
+  sched::Interner& names_;
+  sched::Stack& stack_;
+  Words words_;
+  Block* block_ = nullptr;
+  std::string buffer_;
+
+  Offset next_line_ = 0;
+  Offset line_begin_ = 0;
+  Offset line_end_ = 0;
+  Offset at_ = 0;
+  Offset end_ = 0;
+  Range comment_;
+  Range ending_comment_;
+  /// Until a line has had a character of several bytes, columns are bytes.
+  bool line_is_ascii_ = true;
+  Offset counted_to_ = 0;
+  std::int32_t counted_columns_ = 0;
+};
+
+}  // namespace hopacsota::core::syntax
