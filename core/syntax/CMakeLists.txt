@@ -1,1 +1,1 @@
-hopacsota_component(syntax LINKS hopacsota_diagnostics)
+hopacsota_component(syntax LINKS hopacsota_diagnostics TEST_LINKS hopacsota_stdlib)
