@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "cli/files.h"
+#include "policies/parse.h"
 
 namespace hopacsota::cli {
 namespace {
@@ -188,5 +189,15 @@ std::string shell_arguments(const BuildOptions& options) {
   }
   return text;
 }
+
+sched::Policy parse_policy(std::string_view spelling) {
+  try {
+    return policies::parse(spelling);
+  } catch (const policies::BadSpelling& error) {
+    throw UsageError(error.what());
+  }
+}
+
+std::string policy_help(std::string_view help) { return fmt::format("{}: {}", help, policies::accepted_spellings); }
 
 }  // namespace hopacsota::cli

@@ -6,6 +6,7 @@
 #include "cli/flags.h"
 #include "core/base/options.h"
 #include "sched/engine.h"
+#include "sched/policy.h"
 
 namespace hopacsota::cli {
 
@@ -33,5 +34,10 @@ std::string shell_arguments(const core::BuildOptions& options);
 
 /// A whole build, from reading the files on. The workload throws `core::UnreadableInput`.
 sched::Workload workload_for(core::BuildOptions options);
+
+/// Throws `UsageError`.
+sched::Policy parse_policy(std::string_view spelling);
+/// A flag's help, followed by the spellings.
+std::string policy_help(std::string_view help);
 
 }  // namespace hopacsota::cli

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <system_error>
 
@@ -85,6 +86,18 @@ void require_writable(const std::string& path) {
   if (fs::is_directory(old)) refuse("write", path, EISDIR);
   const fs::path tested = is_special(old) ? fs::path(path) : fs::path(path).parent_path() / ".";
   if (access(tested.c_str(), W_OK) != 0) refuse("write", path, errno);
+}
+
+void require_apart(const std::vector<NamedPath>& paths) {
+  std::map<fs::path, std::string_view> seen;
+  for (const auto& [name, path] : paths) {
+    std::error_code ignored;
+    if (path.empty() || (path != "-" && is_special(fs::status(path, ignored)))) continue;
+    const fs::path file = path == "-" ? fs::path(path) : fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+    if (const auto [other, is_new] = seen.emplace(file, name); !is_new && !file.empty()) {
+      throw UsageError(fmt::format("{} and {} are both {}", other->second, name, path == "-" ? "stdout" : path));
+    }
+  }
 }
 
 void write_error_stream(std::string_view text) { put(stderr, text); }

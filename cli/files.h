@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace hopacsota::cli {
 
@@ -14,6 +15,14 @@ void write_file(const std::string& path, std::string_view text);
 
 /// Throws `UsageError` if the file could not be written, so that long work is not done in vain. Empty and `-` pass.
 void require_writable(const std::string& path);
+
+/// A path that may be empty, and what the user knows it as.
+struct NamedPath {
+  std::string_view name;
+  std::string path;
+};
+/// Throws `UsageError` if two of the paths are one file, so that neither is lost to the other.
+void require_apart(const std::vector<NamedPath>& paths);
 
 void write_error_stream(std::string_view text);
 

@@ -1,0 +1,66 @@
+#include <filesystem>
+
+#include "cli/build_settings.h"
+#include "cli/commands.h"
+#include "cli/files.h"
+#include "cli/version.h"
+#include "reports/statistics.h"
+#include "sched/execute.h"
+
+namespace hopacsota::cli {
+namespace {
+
+class BuildCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.argument("ENTRY", "The module that holds `main`", entry_);
+    flags.text({"-o,--output", "FILE",
+                "Where to write; `-` is stdout (default: beside the entry, .fsx or .c; with --emit, stdout)"},
+               output_);
+    flags.read({"--policy", "POLICY", policy_help("The schedule (default: tbb)")},
+               [this](const std::string& value) { policy_ = parse_policy(value); });
+    flags.text({"--stats", "FILE", "Write counts and times as JSON, even if the build fails"}, statistics_);
+    settings_.declare(flags);
+  }
+
+  ExitCode run() override {
+    core::BuildOptions options = settings_.options_for(entry_);
+    if (options.diagnostics == core::DiagnosticsFormat::text && wants_colour(Stream::error)) {
+      options.diagnostics = core::DiagnosticsFormat::coloured_text;
+    }
+    const std::string output = output_.empty() ? default_output(options) : output_;
+    require_apart({{"the entry", entry_}, {"the output", output}, {"--stats", statistics_}});
+    require_writable(statistics_);
+
+    const sched::Execution execution = sched::execute(workload_for(std::move(options)), policy_);
+    const sched::Outcome& outcome = execution.outcome;
+    if (output == "-" || statistics_ == "-") {
+      write_error_stream(outcome.prints);
+    } else {
+      write_file("-", outcome.prints);
+    }
+    write_error_stream(outcome.diagnostics);
+    if (!statistics_.empty()) write_file(statistics_, reports::statistics_json(execution, policy_, commit()));
+    if (outcome.status != "ok") return ExitCode::failed;
+    write_file(output, outcome.output);
+    return ExitCode::fine;
+  }
+
+ private:
+  static std::string default_output(const core::BuildOptions& options) {
+    if (options.emit != core::Emit::code) return "-";
+    return std::filesystem::path(options.entry).replace_extension(options.backend == core::Backend::c ? ".c" : ".fsx");
+  }
+
+  std::string entry_;
+  std::string output_;
+  std::string statistics_;
+  sched::Policy policy_ = parse_policy("tbb");
+  BuildSettings settings_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_build_command() { return std::make_unique<BuildCommand>(); }
+
+}  // namespace hopacsota::cli

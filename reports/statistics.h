@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "sched/execute.h"
+
+namespace hopacsota::reports {
+
+/// What `build --stats` writes.
+std::string statistics_json(const sched::Execution& execution, const sched::Policy& policy, std::string_view commit);
+
+}  // namespace hopacsota::reports
