@@ -1,0 +1,1 @@
+hopacsota_component(generate LINKS fmt::fmt)

@@ -1,0 +1,1 @@
+hopacsota_component(graph LINKS hopacsota_sched nlohmann_json::nlohmann_json fmt::fmt tsl::robin_map TEST_LINKS rapidcheck)

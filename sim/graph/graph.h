@@ -1,0 +1,129 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hopacsota::sim {
+
+/// Steps, nanoseconds, or whatever unit a graph names.
+using Cost = std::uint64_t;
+/// A body's position in its graph.
+using BodyIndex = std::uint32_t;
+using OriginIndex = std::uint32_t;
+
+enum class Need : std::uint8_t {
+  /// The caller goes on.
+  fork,
+  /// The caller goes on once the body has announced its answer, or else has ended.
+  await,
+  /// The caller goes on, and only the merge looks at the result.
+  expect,
+  /// Made by a body to itself: its answer is known from here on, and the rest of it is forked.
+  announce,
+};
+
+std::string_view spelling(Need need);
+
+struct Reference {
+  /// How much of its own cost the caller has spent by then.
+  Cost offset;
+  BodyIndex target;
+  Need need;
+
+  bool operator==(const Reference&) const = default;
+};
+
+/// What the bodies made from one piece of source have in common.
+struct Origin {
+  std::string kind;
+  std::string name;
+  /// `file:line:column`, or empty.
+  std::string position;
+
+  bool operator==(const Origin&) const = default;
+};
+
+/// A part of a build that starts when all that came before it has ended.
+struct Stage {
+  std::string name;
+  /// The bodies that start with it.
+  std::vector<BodyIndex> roots;
+
+  bool operator==(const Stage&) const = default;
+};
+
+/// A graph that cannot be read or run. The message names the place.
+struct BadGraph : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// The bodies of a build. One starts at any one of the references to it, or with its stage.
+/// A body names its origin by position in a table that `TaskGraph` keeps, so a changed copy of the shape is cheap.
+class Shape {
+ public:
+  /// The references that follow are this body's, in the order of their offsets.
+  BodyIndex add_body(OriginIndex origin, Cost cost);
+  void add_reference(Reference reference);
+
+  std::size_t size() const { return bodies_.size(); }
+  Cost cost(BodyIndex body) const { return bodies_[body].cost; }
+  OriginIndex origin(BodyIndex body) const { return bodies_[body].origin; }
+  std::span<const Reference> references(BodyIndex body) const {
+    return std::span(references_).subspan(bodies_[body].first_reference, bodies_[body].references);
+  }
+
+  /// A body has a segment before each reference and one after the last. This is the number of its first, among all.
+  std::size_t first_segment(BodyIndex body) const { return bodies_[body].first_reference + body; }
+  std::size_t segments() const { return references_.size() + bodies_.size(); }
+  Cost segment_cost(BodyIndex body, std::uint32_t segment) const {
+    const auto made = references(body);
+    return (segment < made.size() ? made[segment].offset : cost(body)) - (segment == 0 ? 0 : made[segment - 1].offset);
+  }
+
+  /// Whether it refers to no other body.
+  bool is_leaf(BodyIndex body) const {
+    const auto made = references(body);
+    return made.empty() || (made.size() == 1 && made[0].target == body);
+  }
+
+  Cost work() const { return work_; }
+
+  bool operator==(const Shape&) const = default;
+
+  std::vector<Stage> stages;
+
+ private:
+  struct Body {
+    Cost cost;
+    std::size_t first_reference;
+    std::uint32_t references;
+    OriginIndex origin;
+
+    bool operator==(const Body&) const = default;
+  };
+
+  std::vector<Body> bodies_;
+  std::vector<Reference> references_;
+  Cost work_ = 0;
+};
+
+/// A shape and what its bodies are called.
+struct TaskGraph {
+  Shape shape;
+  std::vector<Origin> origins;
+  std::string unit = "steps";
+
+  /// `body 12 (name)`, for messages.
+  std::string describe(BodyIndex body) const;
+  /// Throws `BadGraph` if anything points at no body or origin, or an offset is out of order. Cycles are found by
+  /// scheduling.
+  void validate() const;
+
+  bool operator==(const TaskGraph&) const = default;
+};
+
+}  // namespace hopacsota::sim

@@ -1,0 +1,297 @@
+// A graph is read from the parser's events: as JSON values, a million bodies would fill a gigabyte.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "sim/graph/graph_files.h"
+
+namespace hopacsota::sim {
+namespace {
+
+using nlohmann::json;
+
+constexpr std::string_view format_name = "hopacsota-graph";
+constexpr std::uint64_t format_version = 1;
+
+/// A place in the document. `ignored` is any place under a key that this version does not know.
+enum class Slot : std::uint8_t {
+  ignored,
+  outside,
+  document,
+  format,
+  version,
+  unit,
+  origins,
+  origin,
+  kind,
+  name,
+  position,
+  stages,
+  stage,
+  stage_name,
+  roots,
+  root,
+  bodies,
+  body,
+  body_origin,
+  cost,
+  references,
+  reference,
+  offset,
+  target,
+  need,
+};
+
+enum class Form : std::uint8_t { object, array, tuple, text, number, index };
+
+struct Rule {
+  Slot parent;
+  /// Empty under an array. A tuple's parts stand in their order.
+  std::string_view key;
+  Slot slot;
+  Form form;
+  bool is_required = false;
+};
+
+// The commonest places stand first.
+constexpr std::array rules = {
+    Rule{Slot::reference, "offset", Slot::offset, Form::number, true},
+    Rule{Slot::reference, "body", Slot::target, Form::index, true},
+    Rule{Slot::reference, "need", Slot::need, Form::text, true},
+    Rule{Slot::references, "", Slot::reference, Form::tuple},
+    Rule{Slot::bodies, "", Slot::body, Form::object},
+    Rule{Slot::body, "origin", Slot::body_origin, Form::index},
+    Rule{Slot::body, "cost", Slot::cost, Form::number, true},
+    Rule{Slot::body, "references", Slot::references, Form::array},
+    Rule{Slot::roots, "", Slot::root, Form::index},
+    Rule{Slot::origins, "", Slot::origin, Form::object},
+    Rule{Slot::origin, "kind", Slot::kind, Form::text},
+    Rule{Slot::origin, "name", Slot::name, Form::text},
+    Rule{Slot::origin, "position", Slot::position, Form::text},
+    Rule{Slot::stages, "", Slot::stage, Form::object},
+    Rule{Slot::stage, "name", Slot::stage_name, Form::text},
+    Rule{Slot::stage, "roots", Slot::roots, Form::array, true},
+    Rule{Slot::outside, "", Slot::document, Form::object},
+    Rule{Slot::document, "format", Slot::format, Form::text, true},
+    Rule{Slot::document, "version", Slot::version, Form::number, true},
+    Rule{Slot::document, "unit", Slot::unit, Form::text},
+    Rule{Slot::document, "origins", Slot::origins, Form::array},
+    Rule{Slot::document, "stages", Slot::stages, Form::array, true},
+    Rule{Slot::document, "bodies", Slot::bodies, Form::array, true},
+};
+constexpr Rule ignoring{Slot::ignored, "", Slot::ignored, Form::array};
+
+constexpr std::uint32_t bit(Slot slot) { return std::uint32_t{1} << static_cast<int>(slot); }
+
+constexpr std::array<std::string_view, 6> form_names = {"an object",
+                                                        "an array",
+                                                        "[offset, body, need]",
+                                                        "a string",
+                                                        "a whole number that is not negative",
+                                                        "a position, counted from 0"};
+
+class Reader final : public nlohmann::json_sax<json> {
+ public:
+  TaskGraph finish() && {
+    if (!has_origins_) graph_.origins.resize(graph_.shape.size());
+    graph_.validate();
+    return std::move(graph_);
+  }
+
+  bool null() override { return other("null"); }
+  bool boolean(bool value) override { return other(value ? "true" : "false"); }
+  bool number_integer(std::int64_t value) override { return other(std::to_string(value)); }
+  bool number_float(double /*value*/, const std::string& text) override { return other(text); }
+  bool binary(json::binary_t& /*value*/) override { return other("bytes"); }
+
+  bool number_unsigned(std::uint64_t value) override {
+    const Rule& rule = next();
+    if (rule.form != Form::number && (rule.form != Form::index || value >= UINT32_MAX)) {
+      return mismatch(rule, std::to_string(value));
+    }
+    switch (rule.slot) {
+      case Slot::offset: references_.back().offset = value; break;
+      case Slot::target: references_.back().target = value; break;
+      case Slot::body_origin:
+        origin_ = value;
+        has_origins_ = true;
+        break;
+      case Slot::cost: cost_ = value; break;
+      case Slot::root: graph_.shape.stages.back().roots.push_back(value); break;
+      default:
+        if (value != format_version) fail(fmt::format("this program reads version {}, not {}", format_version, value));
+    }
+    return true;
+  }
+
+  bool string(std::string& value) override {
+    const Rule& rule = next();
+    if (rule.form != Form::text) return mismatch(rule, "a string");
+    switch (rule.slot) {
+      case Slot::need: references_.back().need = need_spelled(value); break;
+      case Slot::kind: graph_.origins.back().kind = value; break;
+      case Slot::name: graph_.origins.back().name = value; break;
+      case Slot::position: graph_.origins.back().position = value; break;
+      case Slot::stage_name: graph_.shape.stages.back().name = value; break;
+      case Slot::unit: graph_.unit = value; break;
+      default:
+        if (value != format_name) fail(fmt::format("expected \"{}\"", format_name));
+    }
+    return true;
+  }
+
+  bool key(std::string& key) override {
+    Open& open = open_.back();
+    const auto* found = std::ranges::find_if(
+        rules, [&](const Rule& rule) { return rule.parent == open.rule->slot && rule.key == key; });
+    open.child = found == rules.end() ? &ignoring : found;
+    if (found != rules.end() && (open.seen & bit(found->slot)) != 0) fail("this key stands twice");
+    return true;
+  }
+
+  bool start_object(std::size_t /*size*/) override {
+    const Rule& rule = next();
+    if (rule.form != Form::object) mismatch(rule, "an object");
+    if (rule.slot == Slot::origin) {
+      graph_.origins.emplace_back();
+      has_origins_ = true;
+    }
+    if (rule.slot == Slot::stage) graph_.shape.stages.emplace_back();
+    if (rule.slot == Slot::body) origin_ = graph_.shape.size();
+    open_.push_back({&rule});
+    return true;
+  }
+
+  bool start_array(std::size_t /*size*/) override {
+    const Rule& rule = next();
+    if (rule.form != Form::array && rule.form != Form::tuple) mismatch(rule, "an array");
+    if (rule.slot == Slot::reference) references_.emplace_back();
+    const auto* element = std::ranges::find(rules, rule.slot, &Rule::parent);
+    open_.push_back({&rule, element == rules.end() ? &ignoring : element});
+    return true;
+  }
+
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
+
+  bool parse_error(std::size_t /*byte*/, const std::string& /*token*/, const json::exception& error) override {
+    const std::string_view message = error.what();
+    fail(message.substr(message.find("] ") + 2));
+  }
+
+ private:
+  /// An object or an array that has not ended.
+  struct Open {
+    const Rule* rule;
+    const Rule* child = &ignoring;
+    std::size_t count = 0;
+    std::uint32_t seen = 0;
+  };
+
+  /// The rule of the value that starts now.
+  const Rule& next() {
+    if (open_.empty()) return *std::ranges::find(rules, Slot::document, &Rule::slot);
+    Open& open = open_.back();
+    if (open.rule->form == Form::tuple && open.count > 0 && (++open.child)->parent != open.rule->slot) {
+      open_.pop_back();
+      fail("expected [offset, body, need], found more");
+    }
+    ++open.count;
+    open.seen |= bit(open.child->slot);
+    return *open.child;
+  }
+
+  bool close() {
+    const Open open = open_.back();
+    open_.pop_back();
+    for (const Rule& rule : rules) {
+      if (rule.is_required && rule.parent == open.rule->slot && (open.seen & bit(rule.slot)) == 0) {
+        fail(fmt::format("`{}` is missing", rule.key));
+      }
+    }
+    if (open.rule->slot == Slot::body) {
+      graph_.shape.add_body(origin_, cost_);
+      for (const Reference& reference : references_) graph_.shape.add_reference(reference);
+      references_.clear();
+    }
+    return true;
+  }
+
+  Need need_spelled(std::string_view text) const {
+    for (const Need need : {Need::fork, Need::await, Need::expect, Need::announce}) {
+      if (text == spelling(need)) return need;
+    }
+    fail(R"(expected "fork", "await", "expect" or "announce")");
+  }
+
+  bool other(std::string_view found) { return mismatch(next(), found); }
+
+  bool mismatch(const Rule& rule, std::string_view found) const {
+    if (&rule != &ignoring) fail(fmt::format("expected {}, found {}", form_names[static_cast<int>(rule.form)], found));
+    return true;
+  }
+
+  [[noreturn]] void fail(std::string_view message) const {
+    std::string place;
+    for (const Open& open : open_) {
+      if (open.child == &ignoring || (open.count == 0 && open.rule->form != Form::object)) break;
+      place +=
+          open.rule->form == Form::object ? fmt::format(".{}", open.child->key) : fmt::format("[{}]", open.count - 1);
+    }
+    throw BadGraph(place.empty() ? std::string(message) : fmt::format("{}: {}", place.substr(1), message));
+  }
+
+  TaskGraph graph_{.shape = {}, .origins = {}, .unit = "units"};
+  bool has_origins_ = false;
+  std::vector<Open> open_;
+  // The body being read.
+  OriginIndex origin_ = 0;
+  Cost cost_ = 0;
+  std::vector<Reference> references_;
+};
+
+std::string json_string(const std::string& text) {
+  return json(text).dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
+}  // namespace
+
+TaskGraph read_json_graph(std::string_view text) {
+  Reader reader;
+  json::sax_parse(text, &reader);
+  return std::move(reader).finish();
+}
+
+std::string json_text(const TaskGraph& graph) {
+  fmt::memory_buffer text;
+  const auto out = fmt::appender(text);
+  const auto comma = [&] { return text[text.size() - 1] == '[' ? "" : ","; };
+  fmt::format_to(out, R"({{"format":"{}","version":{},"unit":{},)", format_name, format_version,
+                 json_string(graph.unit));
+  fmt::format_to(out, "\n\"origins\":[");
+  for (const Origin& origin : graph.origins) {
+    fmt::format_to(out, "{}\n{{\"kind\":{},\"name\":{},\"position\":{}}}", comma(), json_string(origin.kind),
+                   json_string(origin.name), json_string(origin.position));
+  }
+  fmt::format_to(out, "],\n\"stages\":[");
+  for (const Stage& stage : graph.shape.stages) {
+    fmt::format_to(out, "{}\n{{\"name\":{},\"roots\":[{}]}}", comma(), json_string(stage.name),
+                   fmt::join(stage.roots, ","));
+  }
+  fmt::format_to(out, "],\n\"bodies\":[");
+  for (BodyIndex body = 0; body < graph.shape.size(); ++body) {
+    fmt::format_to(out, "{}\n{{\"origin\":{},\"cost\":{},\"references\":[", comma(), graph.shape.origin(body),
+                   graph.shape.cost(body));
+    for (const Reference& reference : graph.shape.references(body)) {
+      fmt::format_to(out, "{}[{},{},\"{}\"]", comma(), reference.offset, reference.target, spelling(reference.need));
+    }
+    fmt::format_to(out, "]}}");
+  }
+  fmt::format_to(out, "]}}\n");
+  return fmt::to_string(text);
+}
+
+}  // namespace hopacsota::sim

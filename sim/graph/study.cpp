@@ -1,0 +1,145 @@
+#include "sim/graph/study.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <future>
+#include <map>
+#include <numeric>
+
+#include "sim/graph/chains.h"
+
+namespace hopacsota::sim {
+namespace {
+
+[[noreturn]] void refuse(const TaskGraph& graph, const Stall& stall) {
+  const std::string first = graph.describe(stall.body);
+  if (stall.cycle.empty()) throw BadGraph(first + " never starts: no stage leads to it");
+  constexpr std::size_t most_shown = 10;
+  const std::size_t shown = std::min(stall.cycle.size() - 1, most_shown);
+  std::string text = "a cycle: " + first;
+  for (std::size_t step = 0; step < shown; ++step)
+    text += fmt::format(" waits for {}, which", graph.describe(stall.cycle[step]));
+  throw BadGraph(fmt::format("{}{} waits for {}", text, shown + 1 < stall.cycle.size() ? " in the end" : "", first));
+}
+
+struct Tally {
+  std::size_t bodies = 0;
+  Cost cost = 0;
+  Cost largest = 0;
+
+  void add(const Tally& other) { *this = {bodies + other.bodies, cost + other.cost, std::max(largest, other.largest)}; }
+  Share of(Origin origin) const { return {std::move(origin), bodies, cost, largest}; }
+};
+
+void count_bodies(const TaskGraph& graph, const Schedule& unlimited, Study& study) {
+  const Shape& shape = graph.shape;
+  for (std::size_t stage = 0; stage < shape.stages.size(); ++stage) {
+    study.stages.push_back({shape.stages[stage].name, 0, unlimited.stage_lengths[stage]});
+  }
+  std::vector<Tally> by_origin(graph.origins.size());
+  Tally leaves;
+  for (BodyIndex body = 0; body < shape.size(); ++body) {
+    const Tally one{1, shape.cost(body), shape.cost(body)};
+    by_origin[shape.origin(body)].add(one);
+    if (shape.is_leaf(body)) leaves.add(one);
+    study.stages[unlimited.lives[body].stage].work += one.cost;
+  }
+  study.leaves = leaves.of({});
+
+  std::map<std::string_view, Tally> by_kind;
+  std::vector<OriginIndex> used;
+  for (OriginIndex origin = 0; origin < by_origin.size(); ++origin) {
+    if (by_origin[origin].bodies == 0) continue;
+    by_kind[graph.origins[origin].kind].add(by_origin[origin]);
+    used.push_back(origin);
+  }
+  for (const auto& [kind, tally] : by_kind) study.kinds.push_back(tally.of({std::string(kind), {}, {}}));
+
+  constexpr std::ptrdiff_t most_heaviest = 10;
+  const auto end = used.begin() + std::min(std::ssize(used), most_heaviest);
+  std::ranges::partial_sort(used, end, {},
+                            [&](OriginIndex origin) { return std::pair(~by_origin[origin].cost, origin); });
+  for (auto origin = used.begin(); origin != end; ++origin)
+    study.heaviest.push_back(by_origin[*origin].of(graph.origins[*origin]));
+}
+
+std::vector<double> frontier_of(const Schedule& unlimited) {
+  constexpr std::size_t most_parts = 60;
+  std::vector<double> widths(std::min<Cost>(most_parts, unlimited.makespan));
+  const double scale = speedup(widths.size(), unlimited.makespan);
+  for (const Slice& slice : unlimited.slices) {
+    const double start = static_cast<double>(slice.start) * scale;
+    const double end = static_cast<double>(slice.end) * scale;
+    for (auto part = static_cast<std::size_t>(start); part < widths.size() && static_cast<double>(part) < end; ++part) {
+      widths[part] += std::min(end, static_cast<double>(part + 1)) - std::max(start, static_cast<double>(part));
+    }
+  }
+  return widths;
+}
+
+Prediction predict(const Study& study, std::size_t workers, const Schedule& schedule) {
+  const auto count = static_cast<double>(workers);
+  const double parallelism = study.parallelism();
+  return {workers,
+          schedule.makespan,
+          speedup(study.work, schedule.makespan),
+          count / (1 + (count - 1) / parallelism),
+          std::min(count, parallelism),
+          schedule.stage_lengths};
+}
+
+Timeline timeline_of(const TaskGraph& graph, const Schedule& unlimited, std::size_t workers, const Schedule& schedule) {
+  std::vector<bool> is_critical(graph.shape.size());
+  for (const Cause& segment : critical_path(graph.shape, unlimited)) {
+    if (graph.shape.segment_cost(segment.body, segment.segment) > 0) is_critical[segment.body] = true;
+  }
+  Timeline timeline{workers, schedule.makespan, {}, graph.origins};
+  for (const Slice& slice : schedule.slices) {
+    timeline.entries.push_back({slice, graph.shape.origin(slice.body), is_critical[slice.body]});
+  }
+  return timeline;
+}
+
+}  // namespace
+
+std::vector<Technique> general_techniques() {
+  return {{"split", "split this body", Technique::Change::split},
+          {"speculate", "start it speculatively", Technique::Change::early_start}};
+}
+
+double speedup(Cost work, Cost time) { return time == 0 ? 1 : static_cast<double>(work) / static_cast<double>(time); }
+
+double Study::parallelism() const { return speedup(work, span); }
+
+std::size_t Study::most_workers() const { return std::ranges::max(schedules, {}, &Prediction::workers).workers; }
+
+Study study(const TaskGraph& graph, const StudyOptions& options) {
+  const Shape& shape = graph.shape;
+  const Schedule unlimited = run_list_scheduler(shape, {}, Detail::everything);
+  if (unlimited.stall) refuse(graph, *unlimited.stall);
+  auto chains = std::async(std::launch::async, [&] { return critical_chains(graph, unlimited, options); });
+
+  Study study;
+  study.unit = graph.unit;
+  study.priority = options.priority;
+  study.fork_cost = options.fork_cost;
+  study.cutoff = options.cutoff;
+  study.bodies = shape.size();
+  study.work = shape.work();
+  study.span = unlimited.makespan;
+  count_bodies(graph, unlimited, study);
+  study.frontier = frontier_of(unlimited);
+  const std::vector<Cost> levels = remaining_paths(shape, unlimited);
+  for (const std::size_t workers : options.workers) {
+    const bool is_drawn = options.wants_timeline && workers == std::ranges::max(options.workers);
+    const Schedule schedule = run_list_scheduler(shape, {workers, options.priority, options.fork_cost, options.cutoff},
+                                                 is_drawn ? Detail::slices : Detail::makespan, levels);
+    study.schedules.push_back(predict(study, workers, schedule));
+    if (is_drawn) study.timeline = timeline_of(graph, unlimited, workers, schedule);
+  }
+  study.chains = chains.get();
+  return study;
+}
+
+}  // namespace hopacsota::sim

@@ -1,0 +1,163 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/graph/graph.h"
+#include "sim/graph/list_scheduler.h"
+
+namespace hopacsota::sim {
+
+/// A way to shorten a chain.
+struct Technique {
+  enum class Change : std::uint8_t {
+    /// Callers go on without waiting for the body.
+    no_wait,
+    /// The body starts with its stage.
+    early_start,
+    /// The body's own cost is shared among the workers.
+    split,
+  };
+  /// A stable word for programs.
+  std::string id;
+  /// As advice: `split this body`.
+  std::string advice;
+  Change change;
+  /// The kinds of body that it applies to; if there are none, any.
+  std::vector<std::string> kinds = {};
+  /// The engine cannot do it.
+  bool is_simulated_only = true;
+  /// It is applied to every body of its kinds at once.
+  bool is_wholesale = false;
+};
+
+/// Starting a body speculatively and splitting one, which make sense for any graph.
+std::vector<Technique> general_techniques();
+
+/// The same program built in another way that is open to the user.
+struct Alternative {
+  std::string id;
+  std::string advice;
+  Shape shape;
+};
+
+struct StudyOptions {
+  /// At least one, and none is zero.
+  std::vector<std::size_t> workers = {1, 2, 4, 8};
+  Priority priority = {};
+  /// As in `Machine`. They change the schedules, and not the work or the span.
+  Cost fork_cost = 0;
+  Cost cutoff = 0;
+  std::vector<Technique> techniques = general_techniques();
+  std::vector<Alternative> alternatives = {};
+  bool wants_timeline = false;
+};
+
+/// Some of the bodies, and their cost.
+struct Share {
+  Origin origin;
+  std::size_t bodies = 0;
+  Cost cost = 0;
+  Cost largest = 0;
+};
+
+struct Advice {
+  std::string id;
+  std::string text;
+  /// What to apply it to. It is empty if that is the whole program.
+  Origin origin;
+  bool is_simulated_only = true;
+  Cost span = 0;
+  /// On the most workers asked about, against the work of the program as it is.
+  double speedup = 1;
+};
+
+/// A longest path of segments, each of which had to wait for the one before.
+struct Chain {
+  Cost span = 0;
+  std::size_t bodies = 0;
+  /// The origins that cost it most, in the order that it first meets them.
+  std::vector<Share> links;
+  /// The best first.
+  std::vector<Advice> advice;
+};
+
+struct Prediction {
+  std::size_t workers = 1;
+  Cost makespan = 0;
+  double speedup = 1;
+  /// What the bounds of a greedy schedule allow, if forks are free.
+  double least_speedup = 1;
+  double most_speedup = 1;
+  std::vector<Cost> stage_lengths;
+};
+
+struct StageTotals {
+  std::string name;
+  Cost work = 0;
+  Cost span = 0;
+};
+
+/// The schedule on the most workers asked about.
+struct Timeline {
+  struct Entry {
+    Slice slice;
+    OriginIndex origin;
+    /// Its body is on the first chain.
+    bool is_critical;
+  };
+  std::size_t workers = 0;
+  Cost makespan = 0;
+  std::vector<Entry> entries;
+  std::vector<Origin> origins;
+};
+
+/// A speedup over one worker, as predicted and as seen.
+struct Measurement {
+  std::size_t workers;
+  /// A stage's name, or empty for the whole build.
+  std::string stage;
+  double milliseconds;
+  double predicted;
+  double measured;
+
+  double error() const { return predicted / measured - 1; }
+};
+
+struct Study {
+  std::string name;
+  std::string unit;
+  /// Anything but `ok` says why the program could not be built, and the rest is empty.
+  std::string status = "ok";
+  Priority priority;
+  Cost fork_cost = 0;
+  Cost cutoff = 0;
+  std::size_t bodies = 0;
+  Cost work = 0;
+  Cost span = 0;
+  std::vector<StageTotals> stages;
+  std::vector<Prediction> schedules;
+  /// The first is the program's. Each later one is what is left once the best advice for the one before is taken.
+  std::vector<Chain> chains;
+  /// Only `Origin::kind` is set.
+  std::vector<Share> kinds;
+  std::vector<Share> heaviest;
+  /// The bodies that refer to no other.
+  Share leaves;
+  /// With unlimited workers: the mean number of bodies that can run, in equal parts of the span.
+  std::vector<double> frontier;
+  Timeline timeline;
+  std::vector<Measurement> measurements;
+
+  double parallelism() const;
+  std::size_t most_workers() const;
+};
+
+/// Throws `BadGraph` if bodies wait for each other, or one never starts.
+Study study(const TaskGraph& graph, const StudyOptions& options = {});
+
+/// `work / time`, which is 1 for a graph that costs nothing.
+double speedup(Cost work, Cost time);
+
+}  // namespace hopacsota::sim
