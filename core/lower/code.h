@@ -4,6 +4,7 @@
 #include <cstring>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "core/base/span.h"
@@ -47,13 +48,17 @@ class Code {
   template <class T>
   std::uint32_t reserve(std::size_t count = 1) {
     static_assert(std::is_trivially_copyable_v<T> && alignof(T) <= alignment);
-    const std::size_t offset = bytes_.size();
-    bytes_.resize(offset + (count * sizeof(T) + alignment - 1) / alignment * alignment);
+    const std::size_t offset = std::exchange(size_, size_ + (count * sizeof(T) + alignment - 1) / alignment * alignment);
+    if (size_ > bytes_.size()) bytes_.resize(size_ + size_ / 2);
     return static_cast<std::uint32_t>(offset);
   }
   template <class T>
   T* edit(std::uint32_t offset) {
     return reinterpret_cast<T*>(bytes_.data() + offset);
+  }
+
+  std::uint32_t offset_of(const void* part) const {
+    return static_cast<std::uint32_t>(static_cast<const std::byte*>(part) - bytes_.data());
   }
 
   std::vector<Nominal> nominals;
@@ -70,6 +75,7 @@ class Code {
   }
 
   std::vector<std::byte> bytes_;
+  std::size_t size_ = 0;
 };
 
 }  // namespace hopacsota::core::lowered

@@ -1,0 +1,1 @@
+hopacsota_component(lower LINKS hopacsota_infer)
