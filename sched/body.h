@@ -33,6 +33,9 @@ struct Awaited {
 /// throw to abandon it, so none is made in a `catch` block or a destructor. Keys are copied.
 class Body {
  public:
+  Body(const Body&) = delete;
+  Body& operator=(const Body&) = delete;
+
   /// Refers to a body and goes on.
   template <class Result>
   Label<Result> fork(const Kind<Result>& kind, Words key, Site site = nullptr) {
@@ -42,14 +45,14 @@ class Body {
   /// Refers to a body and returns once the answer of its name key is announced or filled.
   template <class Result>
   Awaited<Result> await(const Kind<Result>& kind, Words key, Site site = nullptr) {
-    const Awaited<void> awaited = await_erased(kind, key, site);
-    return {{awaited.label.binding}, awaited.answer};
+    const Reply reply = await_erased(kind, key, site);
+    return {{reply.binding}, reply.answer};
   }
 
   /// Awaits a body whose kind has one key and no prologue, and returns its whole result.
   template <class Result>
   const Result& await_result(const Kind<Result>& kind, Words key, Site site = nullptr) {
-    return *static_cast<const Result*>(await_result_erased(kind, key, site));
+    return *static_cast<const Result*>(result_of(*await_erased(kind, key, site).cell));
   }
 
   /// The result bound to a label by an earlier `Engine::run`.
@@ -58,34 +61,65 @@ class Body {
     return *static_cast<const Result*>(result_erased(label.binding));
   }
 
+  /// The number that names a body in the output: `met`, the count of those that the caller's own traversal met before.
+  /// It passes through the engine only so that a fault can be injected here.
+  template <class Result>
+  std::size_t number(Label<Result> label, std::size_t met) {
+    return number_erased(label.binding, met);
+  }
+
   /// Has the merge stop the run here unless the two answers are equal.
-  void expect_same(Expectation expected, Expectation observed, Site site);
+  virtual void expect_same(Expectation expected, Expectation observed, Site site) = 0;
 
   /// Appends an ordered effect. The text must last as long as the engine.
-  void emit(std::uint32_t channel, std::string_view text);
+  virtual void emit(std::uint32_t channel, std::string_view text) = 0;
 
   /// Adds to the body's cost. Call it before a reference, so that the reference's offset is right.
   void spend(std::uint64_t steps) { steps_ += steps; }
   std::uint64_t steps() const { return steps_; }
 
   /// To be called every few thousand steps, with the memory that the body holds.
-  void poll(std::size_t bytes_held = 0);
+  void poll(std::size_t bytes_held = 0) { poll_erased(bytes_held); }
 
   /// The word that the prologue left.
   Word carried() const;
 
   /// Memory that lasts as long as the engine. It belongs to the current worker: ask again after any engine call.
-  Arena& lasting();
-  Interner& interner();
+  Arena& lasting() { return *lasting_; }
+  Interner& interner() { return interner_; }
   /// Valid for the whole of one call of `run` or `announce`.
-  Stack& stack();
+  Stack& stack() { return stack_; }
+
+ protected:
+  struct Reply {
+    const Binding* binding;
+    Answer answer;
+    const Cell* cell;
+  };
+
+  Body(Cell& cell, Interner& interner, Stack& stack) : cell_(cell), interner_(interner), stack_(stack) {}
+  ~Body() = default;
+
+  Cell& cell() const { return cell_; }
+  void use_arena(Arena& arena) { lasting_ = &arena; }
+
+  /// Runs the prologue, and returns whether it found the answer.
+  bool run_prologue();
+  /// Runs the body, or what follows its prologue.
+  void run_rest();
 
  private:
-  const Binding* fork_erased(const KindBase& kind, Words key, Site site);
-  Awaited<void> await_erased(const KindBase& kind, Words key, Site site);
-  const void* await_result_erased(const KindBase& kind, Words key, Site site);
-  const void* result_erased(const Binding* binding) const;
+  virtual const Binding* fork_erased(const KindBase& kind, Words key, Site site) = 0;
+  virtual Reply await_erased(const KindBase& kind, Words key, Site site) = 0;
+  virtual void poll_erased(std::size_t bytes_held) = 0;
+  virtual std::size_t number_erased(const Binding* /*binding*/, std::size_t met) { return met; }
+  static const void* result_of(const Cell& cell);
+  static const void* result_erased(const Binding* binding);
 
+  Cell& cell_;
+  Interner& interner_;
+  Stack& stack_;
+  Arena* lasting_ = nullptr;
   std::uint64_t steps_ = 0;
 };
 

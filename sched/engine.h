@@ -11,6 +11,8 @@
 
 namespace hopacsota::sched {
 
+class Monitor;
+
 struct Effect {
   std::uint32_t channel;
   std::string_view text;
@@ -37,7 +39,7 @@ struct Stop {
     mismatch,
   };
   Cause cause = Cause::failure;
-  std::vector<PathStep> path;
+  std::vector<PathStep> path = {};
   const Failure* failure = nullptr;
   std::size_t cycle_start = 0;
   Site site = nullptr;
@@ -58,6 +60,10 @@ struct Merged {
 /// The cells of one build. A build is a sequence of runs, and later runs see what earlier ones bound.
 class Engine {
  public:
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  virtual ~Engine() = default;
+
   /// Evaluates a root body and all that it refers to. Nothing is running any more when this returns.
   /// It throws when the build has to start again under `inline`: let that pass. `phase` names the run in statistics.
   template <class Result>
@@ -67,13 +73,24 @@ class Engine {
   }
 
   /// How deep bodies may nest in canonical order, in later runs.
-  void limit_nesting(std::size_t bodies);
+  void limit_nesting(std::size_t bodies) { nesting_limit_ = bodies; }
 
   /// What to seed hashes with. Test policies vary it, so that a table order that leaks shows as a difference.
-  std::uint64_t salt() const;
+  std::uint64_t salt() const { return salt_; }
+
+ protected:
+  Engine(Monitor& monitor, std::uint64_t salt) : monitor_(monitor), salt_(salt) {}
+
+  Monitor& monitor() const { return monitor_; }
+  std::size_t nesting_limit() const { return nesting_limit_; }
 
  private:
   Merged<void> run_erased(std::string_view phase, const KindBase& kind, Words key);
+  virtual Merged<void> evaluate(std::string_view phase, const KindBase& kind, Words key) = 0;
+
+  Monitor& monitor_;
+  std::uint64_t salt_;
+  std::size_t nesting_limit_ = 100'000;
 };
 
 /// A whole build. It may be called again with a fresh engine, and from several threads at once.

@@ -92,18 +92,18 @@ struct Event {
   BodyId other = BodyId::none;
   /// Since the build began.
   std::uint64_t nanoseconds = 0;
-  Cost cost;
-  std::string_view text;
+  Cost cost = {};
+  std::string_view text = {};
 
   /// Those of `body`, valid only during the call: `kind->name()`, `kind->describe(key)`, `kind->describe_site(site)`.
   /// For `claimed`, the site is in `other`.
   const KindBase* kind = nullptr;
-  Words key;
+  Words key = {};
   Site site = nullptr;
 
   /// A hash of the references that led to the first claim of `body`. It mostly holds from one schedule to another.
   std::uint32_t identity = 0;
-  /// How many steps a simulated worker would have taken of `body` so far.
+  /// How many steps a simulated worker would have taken of `body` so far; in `entered`, `left` and `stepped`.
   std::uint32_t progress = 0;
 };
 

@@ -4,14 +4,18 @@
 
 namespace hopacsota::sched {
 
+inline void pause_briefly() {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#endif
+}
+
 /// Locks a mutex that is only ever held briefly. Going to sleep costs far more than such a wait, so it tries first.
 inline void lock_briefly(std::unique_lock<std::mutex>& lock) {
   constexpr int attempts = 200;
   for (int attempt = 0; attempt < attempts; ++attempt) {
     if (lock.try_lock()) return;
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#endif
+    pause_briefly();
   }
   lock.lock();
 }

@@ -36,11 +36,16 @@ class InsertOnlyTable {
   Item* insert(std::uint32_t hash, Matches&& matches, Make&& make) {
     const auto lock = short_lock(mutex_);
     if (Item* item = find(hash, matches)) return item;
-    if (owned_ == nullptr || size_ * 2 > owned_->mask) grow();
     Item* item = make();
-    place(*owned_, item);
-    ++size_;
+    add(*item);
     return item;
+  }
+
+  /// For writers that exclude each other by a lock of their own, and have looked for the item under it.
+  void add(Item& item) {
+    if (owned_ == nullptr || size_ * 2 > owned_->mask) grow();
+    place(*owned_, &item);
+    ++size_;
   }
 
  private:

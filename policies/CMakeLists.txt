@@ -1,0 +1,1 @@
+hopacsota_component(policies LINKS hopacsota_sched TBB::tbb)

@@ -1,0 +1,52 @@
+// A blocked oneTBB task can deadlock its pool, so no body is a task. Each worker is one long-lived task that drains the
+// engine's queue, and the caller's thread is one of them, so a run ends even if oneTBB lends no thread at all.
+
+#include <fmt/core.h>
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
+
+#include "policies/policies.h"
+
+namespace hopacsota::policies {
+namespace {
+
+namespace onetbb = oneapi::tbb;
+
+class Arena final : public sched::Scheduler {
+ public:
+  explicit Arena(std::size_t threads) : threads_(threads), arena_(static_cast<int>(threads)) {
+    // The smallest limit in the process holds, so builds that run side by side all ask for the same one.
+    if (threads > core_count()) limit_.emplace(onetbb::global_control::max_allowed_parallelism, most_workers);
+  }
+
+  void employ(const std::function<void(std::size_t)>& work) override {
+    arena_.execute([&] {
+      onetbb::task_group helpers;
+      for (std::size_t worker = 1; worker < threads_; ++worker) helpers.run([&work, worker] { work(worker); });
+      work(0);
+      helpers.wait();
+    });
+  }
+
+ private:
+  std::size_t threads_;
+  std::optional<onetbb::global_control> limit_;
+  onetbb::task_arena arena_;
+};
+
+}  // namespace
+
+std::size_t core_count() { return std::min<std::size_t>(onetbb::info::default_concurrency(), most_workers); }
+
+sched::Policy tbb(std::size_t threads) {
+  const std::size_t workers = threads == 0 ? core_count() : threads;
+  return {threads == 0 ? "tbb" : fmt::format("tbb:{}", threads), sched::Policy::Mode::threads, workers, 0,
+          [workers]() -> std::unique_ptr<sched::Scheduler> {
+            if (workers == 1) return std::make_unique<sched::Scheduler>();
+            return std::make_unique<Arena>(workers);
+          }};
+}
+
+}  // namespace hopacsota::policies

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstddef>
+#include <mutex>
+
+namespace hopacsota::sched {
+
+/// Where idle workers wait for work. Waking a sleeper costs more than most bodies, so one of them stays awake for a
+/// while. Every call is made with the lock held.
+class Bell {
+ public:
+  /// Lets go of the lock until a ring, or for no reason.
+  void wait(std::unique_lock<std::mutex>& lock);
+
+  /// Gets one worker on its way, unless one is already. That one rings again if there is more to do.
+  void ring() {
+    if (has_listener_) {
+      was_rung_.store(true, std::memory_order_relaxed);
+    } else if (sleepers_ > 0 && !is_waking_) {
+      is_waking_ = true;
+      asleep_.notify_one();
+    }
+  }
+
+  void ring_all() {
+    was_rung_.store(true, std::memory_order_relaxed);
+    if (sleepers_ > 0) asleep_.notify_all();
+  }
+
+ private:
+  void listen() const;
+
+  bool has_listener_ = false;
+  bool is_waking_ = false;
+  std::size_t sleepers_ = 0;
+  std::condition_variable asleep_;
+  alignas(64) std::atomic<bool> was_rung_ = false;
+};
+
+}  // namespace hopacsota::sched

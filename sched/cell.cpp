@@ -1,0 +1,56 @@
+#include "sched/cell.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sched/execute.h"
+#include "sched/hash.h"
+
+namespace hopacsota::sched {
+
+Key::Key(std::uint64_t salt, const KindBase& kind, Words words)
+    : kind(&kind),
+      kind_name(kind.name().data()),
+      words(words),
+      hash(static_cast<std::uint32_t>(hash_words(salt ^ to_word(&kind), words))) {}
+
+bool Key::operator==(const Key& other) const {
+  return kind == other.kind && kind_name == other.kind_name && std::ranges::equal(words, other.words);
+}
+
+void unbind(Binding& binding) {
+  binding.bound = nullptr;
+  binding.open_at = Binding::not_open;
+  binding.is_answered = false;
+}
+
+Answer answer_of(Expectation side) {
+  if (side.binding == nullptr) return side.answer;
+  if (!side.binding->is_answered) {
+    throw InternalError(fmt::format("`expect_same` names a `{}` body that has no answer yet in canonical order",
+                                    side.binding->key.kind->name()));
+  }
+  return side.binding->bound.load(std::memory_order_relaxed)->work.answer;
+}
+
+std::uint32_t root_identity(std::string_view phase) { return static_cast<std::uint32_t>(hash_bytes(0, phase)); }
+
+std::uint32_t callee_identity(const Cell& caller) {
+  return static_cast<std::uint32_t>(mix(caller.identity, caller.work.references));
+}
+
+void OwnerBase::fail(std::unique_ptr<Failure> failure) && {
+  std::exchange(cell_, nullptr)->work.failure = std::move(failure);
+}
+
+void OwnerBase::fill_erased(Answer answer, std::shared_ptr<const void> result) {
+  Cell::Work& work = std::exchange(cell_, nullptr)->work;
+  // Other threads may be reading an announced answer.
+  if (!work.is_past_prologue) work.answer = answer;
+  work.result = std::move(result);
+}
+
+const Binding* OwnerBase::binding() const { return &cell_->binding; }
+
+}  // namespace hopacsota::sched

@@ -1,0 +1,154 @@
+#pragma once
+
+// What the engine keeps for each key. Under real threads a field that is neither constant, atomic nor marked as the
+// running body's own is guarded by the dispatcher's lock.
+
+#include <atomic>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <variant>
+
+#include "sched/engine.h"
+#include "sched/events.h"
+
+namespace hopacsota::sched {
+
+class Task;
+
+/// A kind and some words, as a table looks them up.
+struct Key {
+  Key(std::uint64_t salt, const KindBase& kind, Words words);
+  bool operator==(const Key& other) const;
+
+  const KindBase* kind;
+  /// A kind of a later run may have the address of one that is gone, so the name is compared too.
+  const char* kind_name;
+  Words words;
+  std::uint32_t hash;
+};
+
+/// One name key.
+struct Binding {
+  static constexpr std::uint32_t not_open = UINT32_MAX;
+
+  Key key;
+  std::uint32_t hash = key.hash;
+  /// The first of its cells in canonical order, once the walk has come that far.
+  std::atomic<Cell*> bound = nullptr;
+  /// Its place on the walk's path.
+  std::uint32_t open_at = not_open;
+  /// Whether the walk has passed the point where the answer is found.
+  bool is_answered = false;
+
+  /// Linked by `Cell::next_namesake`.
+  Cell* cells = nullptr;
+  /// Parked bodies, linked by `Cell::next_waiter`.
+  Cell* waiters = nullptr;
+};
+
+struct Reference {
+  Cell* cell;
+  Site site;
+  Need need;
+  Cost cost;
+};
+
+/// The answer that an awaiting body went on with.
+struct Acceptance {
+  const Binding* binding;
+  Answer answer;
+};
+
+struct Comparison {
+  Expectation expected;
+  Expectation observed;
+  Site site;
+};
+
+struct EndOfPrologue {
+  Cost cost;
+};
+
+/// One item of a body's ordered list. The body appends while the merge reads.
+struct Entry {
+  using What = std::variant<Reference, Acceptance, Comparison, Effect, EndOfPrologue>;
+
+  What what;
+  std::atomic<const Entry*> next = nullptr;
+};
+
+/// One exact key, and its body.
+struct Cell {
+  enum class State : std::uint8_t { idle, queued, running, parked, ended, abandoned };
+
+  Cell(Key key, Binding& binding, BodyId id) : key(key), binding(binding), id(id) {}
+
+  const KindBase& kind() const { return *key.kind; }
+  /// The cell whose answer a reference to this one gets, as far as is known now.
+  Cell& stand_in() {
+    Cell* bound = binding.bound.load(std::memory_order_acquire);
+    return bound != nullptr ? *bound : *this;
+  }
+  bool is_superseded() { return &stand_in() != this; }
+
+  const Key key;
+  const std::uint32_t hash = key.hash;
+  Binding& binding;
+  const BodyId id;
+  /// As in `Event`.
+  std::uint32_t identity = 0;
+  /// The first body to claim it, and where.
+  const Cell* claimer = nullptr;
+  Site claimed_at = nullptr;
+  Cell* next_namesake = nullptr;
+
+  /// All that running the body leaves. It is the body's own until `has_answer` or the state says otherwise.
+  struct Work {
+    Answer answer = 0;
+    Word carried = 0;
+    bool is_past_prologue = false;
+    std::shared_ptr<const void> result;
+    std::unique_ptr<Failure> failure;
+    std::exception_ptr exception;
+    Cost cost;
+    std::uint32_t references = 0;
+    std::uint32_t progress = 0;
+    Entry* last_entry = nullptr;
+  } work;
+  std::atomic<const Entry*> first_entry = nullptr;
+  std::atomic<bool> has_answer = false;
+
+  State state = State::idle;
+  /// While the body has a stack.
+  Task* task = nullptr;
+  Cell* next_waiter = nullptr;
+
+  /// What it has run ahead of the merge.
+  struct Ahead {
+    bool is_counted = false;
+    std::uint64_t ticks = 0;
+    std::size_t bytes = 0;
+  } ahead;
+};
+
+/// Unwinds a body whose result nothing will read.
+struct Abandoned {};
+
+/// Leaves the workload, so that the build starts again under `inline`.
+struct Restart {
+  std::string_view cause;
+};
+
+/// Frees a name key that was open when its run stopped, so that a later run evaluates it again.
+void unbind(Binding& binding);
+
+/// The answer that one side of a comparison stands for, at the walk's position.
+Answer answer_of(Expectation side);
+
+/// The identity of a run's root.
+std::uint32_t root_identity(std::string_view phase);
+/// The identity that the caller's latest reference gives to a cell.
+std::uint32_t callee_identity(const Cell& caller);
+
+}  // namespace hopacsota::sched

@@ -1,0 +1,274 @@
+#include "sched/dispatcher.h"
+
+#include "sched/hash.h"
+#include "sched/injection.h"
+#include "sched/wait_graph.h"
+
+namespace hopacsota::sched {
+namespace {
+
+using State = Cell::State;
+
+/// On one thread, work ahead of the cursor only delays it. On many, that work is the point.
+std::uint64_t allowed_polls(const Policy& policy) { return policy.is_repeatable() ? 32 : 512 * policy.workers; }
+
+}  // namespace
+
+Dispatcher::Dispatcher(Monitor& monitor, const Policy& policy, Injection* injection)
+    : Engine(monitor, policy.salt),
+      policy_(policy),
+      scheduler_(policy.make_scheduler()),
+      injection_(injection),
+      interner_(policy.salt) {}
+
+Merged<void> Dispatcher::evaluate(std::string_view phase, const KindBase& kind, Words key) {
+  {
+    // Workers start inside a library that a race detector cannot see into, so the lock orders this before them.
+    const auto held = lock();
+    scheduler_->begin(phase);
+    if (injection_ != nullptr) injection_->run_began();
+    lead_ = Lead(allowed_polls(policy_));
+    merge_.emplace(static_cast<Merge::Listener&>(*this), monitor(), injection_, nesting_limit());
+    merge_->begin(claim_root(phase, kind, key));
+    advance();
+  }
+  try {
+    if (policy_.mode == Policy::Mode::simulation) {
+      drive_simulation(*this, *scheduler_, policy_.workers);
+    } else {
+      drive_threads(*this, *scheduler_);
+    }
+  } catch (...) {
+    abort(std::current_exception());
+  }
+  const auto held = lock();
+  clear_away();
+  Merged<void> merged = merge_->finish();
+  if (injection_ != nullptr) injection_->run_ended(merged);
+  return merged;
+}
+
+Cell& Dispatcher::claim_root(std::string_view phase, const KindBase& kind, Words key) {
+  Worker& first = worker(0);
+  const Key exact(salt(), kind, first.arena.copy(key));
+  // A root has no caller to write its name key, so it gets a stand-in.
+  Binding nobody{exact};
+  Cell outside(exact, nobody, BodyId::none);
+  const auto [root, is_new] = insert(first.arena, exact, Task(*this, outside, false).name_key(first, kind, key));
+  if (is_new) {
+    root.identity = root_identity(phase);
+    exact_.add(root);
+    monitor().claimed(root);
+  }
+  return root;
+}
+
+Cell& Dispatcher::claim(Worker& worker, Key key, const Key& name, Need need, Site site) {
+  key.words = worker.arena.copy(key.words);
+  const auto held = lock();
+  const auto [cell, is_new] = insert(worker.arena, key, name);
+  if (!is_new) return cell;
+  cell.identity = callee_identity(*worker.cell);
+  cell.claimer = worker.cell;
+  cell.claimed_at = site;
+  exact_.add(cell);
+  monitor().claimed(cell);
+  if (need == Need::fork && !cell.is_superseded()) {
+    queue(cell);
+    if (!lead_.is_full()) bell_.ring();
+  }
+  return cell;
+}
+
+std::pair<Cell&, bool> Dispatcher::insert(Arena& arena, const Key& key, const Key& name) {
+  Binding* binding = &store_.binding_for(name, arena);
+  if (Cell* cell = find(key)) {
+    if (injection_ == nullptr || injection_->claims_atomically()) return {*cell, false};
+    binding = arena.make<Binding>(binding->key);
+  }
+  if (injection_ != nullptr && !injection_->tells_namesakes_apart() && binding->cells != nullptr) {
+    return {*binding->cells, false};
+  }
+  return {store_.make_cell(key, *binding, arena), true};
+}
+
+bool Dispatcher::must_give_way(Cell& cell, std::size_t bytes_held) {
+  const auto held = lock();
+  advance();
+  if (is_over() || cell.is_superseded()) return true;
+  if (&cell == &cursor()) {
+    lead_.polled_at_cursor(cell);
+  } else {
+    lead_.polled_ahead(cell, bytes_held);
+  }
+  if (ready_.size() > 0 && !lead_.is_full()) bell_.ring();
+  return must_yield_to_cursor(cell);
+}
+
+bool Dispatcher::must_yield_to_cursor(const Cell& cell) const {
+  return &cell != &cursor() && lead_.is_pressing() && (lead_.is_full() || cursor().state == State::queued);
+}
+
+Worker& Dispatcher::worker(std::size_t index) {
+  while (workers_.size() <= index) {
+    workers_.push_back(std::make_unique<Worker>());
+    workers_.back()->index = workers_.size() - 1;
+  }
+  return *workers_[index];
+}
+
+void Dispatcher::count_this_thread() {
+  if (std::ranges::find(threads_, std::this_thread::get_id()) != threads_.end()) return;
+  threads_.push_back(std::this_thread::get_id());
+  monitor().statistics().threads = threads_.size();
+}
+
+void Dispatcher::enter(Worker& worker, Cell& cell) {
+  if (cell.task == nullptr) cell.task = new Task(*this, cell, policy_.mode == Policy::Mode::simulation);
+  if (cell.state == State::queued) ready_.erase(cell);
+  if (cell.is_superseded()) {
+    cell.task->condemn();
+  } else if (cell.binding.bound.load(std::memory_order_relaxed) == nullptr) {
+    lead_.started_ahead(cell);
+  }
+  cell.state = State::running;
+  worker.cell = &cell;
+  ++running_;
+  std::uint64_t& schedule = monitor().statistics().schedule;
+  schedule = mix(schedule, cell.identity);
+  monitor().send(cell, {.type = Event::Type::entered, .worker = worker.index, .progress = cell.work.progress});
+}
+
+Cell* Dispatcher::settle(Worker& worker) {
+  Cell& cell = *worker.cell;
+  Cell* next = nullptr;
+  switch (cell.task->request()) {
+    case Task::Request::step: break;
+    case Task::Request::wait: next = wait(worker); break;
+    case Task::Request::yield:
+      ++monitor().statistics().coverage.preemptions;
+      leave(worker, State::queued, Leave::yielded);
+      break;
+    case Task::Request::announce:
+      leave(worker, cell.is_superseded() ? State::abandoned : State::queued, Leave::announced);
+      next = publish_answer(cell);
+      if (next == nullptr) next = &cell;
+      break;
+    case Task::Request::end: {
+      const bool is_filled = cell.work.failure == nullptr && cell.work.exception == nullptr;
+      leave(worker, State::ended, is_filled ? Leave::filled : Leave::failed);
+      if (is_filled && !cell.work.is_past_prologue) next = publish_answer(cell);
+      if (injection_ != nullptr) injection_->body_ended(cell);
+      break;
+    }
+    case Task::Request::abandon: leave(worker, State::abandoned, Leave::abandoned); break;
+  }
+  advance();
+  if (next == nullptr || is_over() || next->state == State::abandoned) return nullptr;
+  if (!must_yield_to_cursor(*next)) return next;
+  if (next->state == State::idle) queue(*next);
+  return nullptr;
+}
+
+Cell* Dispatcher::wait(Worker& worker) {
+  Cell& cell = *worker.cell;
+  // The merge may be about to bind the name key, and then another cell is the one to wait for.
+  merge_->advance();
+  Cell& callee = cell.task->awaited().stand_in();
+  const bool looks = injection_ == nullptr || injection_->looks_before_parking();
+  if (cell.is_superseded()) cell.task->condemn();
+  if (cell.is_superseded() || (looks && callee.has_answer.load(std::memory_order_relaxed))) return nullptr;
+
+  const bool is_free = callee.state == State::idle || callee.state == State::queued;
+  cell.task->has_called = is_free && callee.task == nullptr;
+  if (!cell.task->has_called) ++monitor().statistics().coverage.parks;
+  cell.next_waiter = std::exchange(callee.binding.waiters, &cell);
+  leave(worker, State::parked, cell.task->has_called ? Leave::called : Leave::parked, &callee);
+  return is_free ? &callee : nullptr;
+}
+
+void Dispatcher::leave(Worker& worker, State state, Leave why, const Cell* other) {
+  Cell& cell = *std::exchange(worker.cell, nullptr);
+  --running_;
+  monitor().send(cell, {.type = Event::Type::left,
+                        .leave = why,
+                        .worker = worker.index,
+                        .other = other != nullptr ? other->id : BodyId::none,
+                        .site = other != nullptr ? cell.task->site() : nullptr,
+                        .progress = cell.work.progress});
+  if (cell.task->request() >= Task::Request::announce) delete std::exchange(cell.task, nullptr);
+  if (state == State::queued) return queue(cell);
+  cell.state = state;
+}
+
+Cell* Dispatcher::publish_answer(Cell& cell) {
+  cell.has_answer.store(true, std::memory_order_release);
+  return wake(cell.binding, [&](Cell& awaited) { return &awaited.stand_in() == &cell; });
+}
+
+template <class Wakes>
+Cell* Dispatcher::wake(Binding& binding, Wakes wakes) {
+  Cell* caller = nullptr;
+  for (Cell** link = &binding.waiters; *link != nullptr;) {
+    Cell& waiter = **link;
+    if (wakes(waiter.task->awaited())) {
+      *link = waiter.next_waiter;
+      queue(waiter);
+      if (waiter.task->has_called) caller = &waiter;
+    } else {
+      link = &waiter.next_waiter;
+    }
+  }
+  return caller;
+}
+
+void Dispatcher::bound(Cell& cell) {
+  for (Cell* namesake = cell.binding.cells; namesake != nullptr; namesake = namesake->next_namesake) {
+    lead_.reached(*namesake);
+    // One that has a stack is unwound when a worker next enters it.
+    if (namesake == &cell || namesake->task != nullptr || namesake->state == State::ended) continue;
+    if (namesake->state == State::queued) {
+      ready_.erase(*namesake);
+      monitor().send(*namesake, {.type = Event::Type::dropped});
+    }
+    namesake->state = State::abandoned;
+  }
+  // Whoever waits for a namesake, be it running, failed or endless, now wants this cell's answer.
+  wake(cell.binding, [&](Cell& awaited) { return &awaited != &cell; });
+}
+
+void Dispatcher::advance() {
+  merge_->advance();
+  if (!is_over() && cursor().state == State::idle) queue(cursor());
+}
+
+void Dispatcher::queue(Cell& cell) {
+  cell.state = State::queued;
+  ready_.insert(cell);
+  monitor().send(cell, {.type = Event::Type::queued});
+}
+
+void Dispatcher::stall() { abort(std::make_exception_ptr(InternalError(describe_stall(cursor(), store_.cells())))); }
+
+void Dispatcher::clear_away() {
+  for (const std::unique_ptr<Worker>& worker : workers_) {
+    if (worker->cell != nullptr) leave(*worker, State::abandoned, Leave::abandoned);
+  }
+  ready_.clear();
+  for (Cell* cell : store_.cells()) {
+    cell->ahead = {};
+    if (cell->state == State::ended || cell->state == State::idle) continue;
+    if (const std::unique_ptr<Task> task{std::exchange(cell->task, nullptr)}) {
+      task->condemn();
+      task->go_on(worker(0));
+    }
+    // A later run may need it after all.
+    cell->binding.waiters = nullptr;
+    cell->work = {};
+    cell->first_entry = nullptr;
+    cell->has_answer = false;
+    cell->state = State::idle;
+  }
+}
+
+}  // namespace hopacsota::sched

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "sched/cell.h"
+
+namespace hopacsota::sched {
+
+/// The seams at which a defect can be put into the engine, to show that the gate would catch it. Each default is the
+/// right behaviour. `inline` is never injected. Calls come with the dispatcher's lock held.
+class Injection {
+ public:
+  virtual ~Injection() = default;
+
+  /// Whether a claim that missed looks again once it holds the lock.
+  virtual bool claims_atomically() const { return true; }
+  /// Whether a name key may have a cell for each exact key.
+  virtual bool tells_namesakes_apart() const { return true; }
+  /// Whether a reference to a cell that exists goes on its caller's list.
+  virtual bool lists_hits() const { return true; }
+  /// Whether a body that saw a cell pending looks again before it parks.
+  virtual bool looks_before_parking() const { return true; }
+
+  /// What a body reads from a cell whose own body is still running, instead of waiting.
+  virtual std::optional<Answer> read_pending(const Cell& /*cell*/) { return std::nullopt; }
+  /// How many bodies a cell is nested in, when `open` are on the merge's path.
+  virtual std::size_t depth(const Cell& /*cell*/, std::size_t open) { return open; }
+  /// As `Body::number`.
+  virtual std::size_t number(const Binding& /*label*/, std::size_t met) { return met; }
+
+  virtual void run_began() {}
+  virtual void body_ended(const Cell& /*cell*/) {}
+  virtual void run_ended(Merged<void>& /*merged*/) {}
+};
+
+}  // namespace hopacsota::sched

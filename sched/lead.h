@@ -1,0 +1,61 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "sched/cell.h"
+
+namespace hopacsota::sched {
+
+/// How far evaluation has run ahead of the merge's cursor. Work that is ahead may never count, and may never end.
+///
+/// Time is in ticks. A poll ahead of the cursor runs up a debt, which is forgiven when the merge gets there, and is
+/// paid off by the cursor's own progress. So past the allowance the cursor has at least half of one worker.
+class Lead {
+ public:
+  explicit Lead(std::uint64_t allowed_polls) : allowance_(allowed_polls * ticks_per_poll) {}
+
+  /// The cursor's body must have a worker before any other.
+  bool is_pressing() const { return debt_ > allowance_ || is_full(); }
+  /// No other body may run.
+  bool is_full() const { return bodies_ > most_bodies || bytes_ > most_bytes; }
+
+  void started_ahead(Cell& cell) {
+    if (!std::exchange(cell.ahead.is_counted, true)) ++bodies_;
+  }
+
+  void polled_ahead(Cell& cell, std::size_t bytes) {
+    debt_ += ticks_per_poll;
+    cell.ahead.ticks += ticks_per_poll;
+    bytes_ += bytes - std::exchange(cell.ahead.bytes, bytes);
+  }
+
+  void polled_at_cursor(Cell& cell) {
+    pay(ticks_per_poll);
+    reached(cell);
+  }
+
+  /// The merge has come to the cell, or never will.
+  void reached(Cell& cell) {
+    const Cell::Ahead ahead = std::exchange(cell.ahead, {});
+    bodies_ -= ahead.is_counted ? 1 : 0;
+    bytes_ -= ahead.bytes;
+    pay(ahead.ticks + 1);
+  }
+
+  static constexpr std::size_t most_bodies = 8192;
+  static constexpr std::size_t most_bytes = std::size_t{512} << 20U;
+
+ private:
+  static constexpr std::uint64_t ticks_per_poll = 32;
+
+  void pay(std::uint64_t ticks) { debt_ -= std::min(debt_, ticks); }
+
+  std::uint64_t allowance_;
+  std::uint64_t debt_ = 0;
+  std::size_t bodies_ = 0;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace hopacsota::sched

@@ -1,0 +1,114 @@
+#include "sched/merge.h"
+
+#include "sched/injection.h"
+#include "sched/monitor.h"
+
+namespace hopacsota::sched {
+
+void Merge::begin(Cell& root) {
+  if (root.binding.is_answered) {
+    merged_.result = root.stand_in().work.result.get();
+    is_over_ = true;
+  } else {
+    expand(root, nullptr);
+  }
+}
+
+void Merge::advance() {
+  try {
+    while (!is_over_) {
+      Open& open = path_.back();
+      if (const Entry* entry = open.next->load(std::memory_order_acquire)) {
+        open.next = &entry->next;
+        std::visit([this](const auto& what) { visit(what); }, entry->what);
+      } else if (open.cell->state == Cell::State::ended) {
+        close(*open.cell);
+      } else {
+        return;
+      }
+    }
+  } catch (...) {
+    abort(std::current_exception());
+  }
+}
+
+void Merge::visit(const Reference& reference) {
+  Cell& cell = *reference.cell;
+  const Binding& binding = cell.binding;
+  Cell* bound = binding.bound.load(std::memory_order_relaxed);
+  if (bound == nullptr) {
+    const std::size_t depth = injection_ != nullptr ? injection_->depth(cell, path_.size()) : path_.size();
+    if (depth >= nesting_limit_) return stop({.cause = Stop::Cause::too_deep}, &reference);
+    if (cell.claimer != &cursor()) ++monitor_.statistics().coverage.foreign_claims;
+    monitor_.referred(cursor(), reference);
+    return expand(cell, reference.site);
+  }
+  if (!binding.is_answered) {
+    if (cell.kind().on_reentry() == OnReentry::run_again) return abort(std::make_exception_ptr(Restart{"reentry"}));
+    if (reference.need == Need::await) {
+      return stop({.cause = Stop::Cause::cycle, .cycle_start = binding.open_at}, &reference);
+    }
+  }
+  monitor_.referred(cursor(), {bound, reference.site, reference.need, reference.cost});
+}
+
+void Merge::visit(const Acceptance& acceptance) {
+  if (answer_of({.binding = acceptance.binding}) != acceptance.answer) {
+    abort(std::make_exception_ptr(Restart{"answer-differs"}));
+  }
+}
+
+void Merge::visit(const Comparison& comparison) {
+  const Answer expected = answer_of(comparison.expected);
+  const Answer observed = answer_of(comparison.observed);
+  if (expected == observed) return;
+  stop({.cause = Stop::Cause::mismatch, .site = comparison.site, .expected = expected, .observed = observed});
+}
+
+void Merge::visit(const Effect& effect) { merged_.effects.push_back(effect); }
+
+void Merge::visit(const EndOfPrologue& end) {
+  cursor().binding.is_answered = true;
+  monitor_.send(cursor(), {.type = Event::Type::merged_announcement, .cost = end.cost});
+}
+
+void Merge::expand(Cell& cell, Site site) {
+  cell.binding.bound.store(&cell, std::memory_order_release);
+  cell.binding.open_at = path_.size();
+  path_.push_back({&cell, site, &cell.first_entry});
+  monitor_.expanded(cell);
+  listener_.bound(cell);
+}
+
+void Merge::close(Cell& cell) {
+  if (cell.work.exception) return abort(cell.work.exception);
+  if (cell.work.failure) return stop({.cause = Stop::Cause::failure, .failure = cell.work.failure.get()});
+  cell.binding.is_answered = true;
+  cell.binding.open_at = Binding::not_open;
+  path_.pop_back();
+  monitor_.closed(cell);
+  listener_.closed(cell);
+  if (path_.empty()) {
+    merged_.result = cell.work.result.get();
+    is_over_ = true;
+  }
+}
+
+void Merge::stop(Stop stop, const Reference* last) {
+  for (const Open& open : path_) stop.path.push_back({&open.cell->kind(), open.cell->key.words, open.site});
+  if (last != nullptr) stop.path.push_back({&last->cell->kind(), last->cell->key.words, last->site});
+  merged_.stop = std::move(stop);
+  is_over_ = true;
+}
+
+void Merge::abort(std::exception_ptr exception) {
+  if (!std::exchange(is_over_, true)) exception_ = std::move(exception);
+}
+
+Merged<void> Merge::finish() {
+  for (const Open& open : path_) unbind(open.cell->binding);
+  if (exception_) std::rethrow_exception(exception_);
+  return std::move(merged_);
+}
+
+}  // namespace hopacsota::sched

@@ -1,0 +1,78 @@
+#pragma once
+
+// The merge turns the bodies' lists into canonical order, while they are still being written.
+//
+// It walks depth first from the root, with the open bodies on an explicit path. At the first reference to a name key it
+// binds the key to that reference's cell, and goes into the cell's list; later references expand nothing. When it comes
+// to the end of a list whose body has not ended it rests there: that body is the *cursor*, and it is exactly what
+// `inline` would be running at this point. So whatever `inline` decides by being where it is (the order of effects, the
+// first failure, a cycle, the depth of nesting) the merge decides by the same test on its own path, and nothing that a
+// body did ahead of the cursor matters until the walk gets to it.
+
+#include <cstddef>
+#include <exception>
+#include <vector>
+
+#include "sched/cell.h"
+
+namespace hopacsota::sched {
+
+class Injection;
+
+/// The walk of one run. Calls never overlap.
+class Merge {
+ public:
+  class Listener {
+   public:
+    /// The cell's name key has just been bound to it.
+    virtual void bound(Cell& cell) = 0;
+    virtual void closed(Cell& cell) = 0;
+
+   protected:
+    ~Listener() = default;
+  };
+
+  Merge(Listener& listener, Monitor& monitor, Injection* injection, std::size_t nesting_limit)
+      : listener_(listener), monitor_(monitor), injection_(injection), nesting_limit_(nesting_limit) {}
+
+  void begin(Cell& root);
+  /// Walks as far as the lists go.
+  void advance();
+  /// Ends the run, so that `finish` throws this.
+  void abort(std::exception_ptr exception);
+
+  bool is_over() const { return is_over_; }
+  /// Only until the run is over.
+  Cell& cursor() const { return *path_.back().cell; }
+
+  /// Once the run is over and no body is running.
+  Merged<void> finish();
+
+ private:
+  struct Open {
+    Cell* cell;
+    Site site;
+    const std::atomic<const Entry*>* next;
+  };
+
+  void visit(const Reference& reference);
+  void visit(const Acceptance& acceptance);
+  void visit(const Comparison& comparison);
+  void visit(const Effect& effect);
+  void visit(const EndOfPrologue& end);
+
+  void expand(Cell& cell, Site site);
+  void close(Cell& cell);
+  void stop(Stop stop, const Reference* last = nullptr);
+
+  Listener& listener_;
+  Monitor& monitor_;
+  Injection* injection_;
+  std::size_t nesting_limit_;
+  std::vector<Open> path_;
+  bool is_over_ = false;
+  Merged<void> merged_;
+  std::exception_ptr exception_;
+};
+
+}  // namespace hopacsota::sched

@@ -1,0 +1,62 @@
+#include "sched/monitor.h"
+
+#include <algorithm>
+
+namespace hopacsota::sched {
+
+std::uint64_t Monitor::elapsed() const {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now() - began_).count();
+}
+
+void Monitor::phase_began(std::string_view phase) {
+  phase_began_ = elapsed();
+  deliver(Event::Type::phase_began, phase);
+}
+
+void Monitor::phase_ended(std::string_view phase) {
+  std::vector<PhaseTime>& phases = statistics_.phases;
+  auto time = std::ranges::find(phases, phase, &PhaseTime::phase);
+  if (time == phases.end()) time = phases.insert(time, {std::string(phase)});
+  time->milliseconds += static_cast<double>(elapsed() - phase_began_) / 1e6;
+  deliver(Event::Type::phase_ended, phase);
+}
+
+void Monitor::restarted(std::string_view cause) {
+  ++statistics_.restarts[std::string(cause)];
+  statistics_.steps = 0;
+  bodies_.clear();
+  deliver(Event::Type::restarted, cause);
+}
+
+void Monitor::expanded(const Cell& cell) {
+  auto count = std::ranges::find_if(bodies_, [&](const auto& one) { return one.first.data() == cell.key.kind_name; });
+  if (count == bodies_.end()) count = bodies_.insert(count, {cell.kind().name(), 0});
+  ++count->second;
+  send(cell, {.type = Event::Type::expanded});
+}
+
+void Monitor::closed(const Cell& cell) {
+  statistics_.steps += cell.work.cost.steps;
+  send(cell, {.type = Event::Type::closed, .cost = cell.work.cost});
+}
+
+Statistics Monitor::take_statistics() {
+  for (const auto& [kind, count] : bodies_) statistics_.bodies[std::string(kind)] += count;
+  statistics_.threads = std::max<std::size_t>(statistics_.threads, 1);
+  return std::move(statistics_);
+}
+
+void Monitor::deliver(const Cell& body, Event event) {
+  event.body = body.id;
+  event.nanoseconds = elapsed();
+  event.kind = &body.kind();
+  event.key = body.key.words;
+  event.identity = body.identity;
+  events_->consume(event);
+}
+
+void Monitor::deliver(Event::Type type, std::string_view text) {
+  if (is_on()) events_->consume({.type = type, .nanoseconds = elapsed(), .text = text});
+}
+
+}  // namespace hopacsota::sched

@@ -1,0 +1,193 @@
+// The oracle. A reference to a name key that has not been seen runs its body there and then, so canonical order is
+// just the order in which things happen. There is no table of exact keys, no list, no queue and no merge.
+
+#include "sched/recursion.h"
+
+#include "sched/cell_store.h"
+#include "sched/monitor.h"
+
+namespace hopacsota::sched {
+namespace {
+
+class RecursiveEngine final : public Engine {
+ public:
+  RecursiveEngine(Monitor& monitor, std::uint64_t salt) : Engine(monitor, salt), interner_(salt) {}
+
+ private:
+  class Call;
+
+  Merged<void> evaluate(std::string_view phase, const KindBase& kind, Words key) override;
+  Binding& binding_for(Body& caller, const KindBase& kind, Words key);
+  Cell& make_cell(const KindBase& kind, Words key, Binding& binding);
+  void expand(Cell& cell);
+  [[noreturn]] void stop(Stop stop, std::optional<PathStep> last = {});
+
+  Arena arena_;
+  Interner interner_;
+  CellStore store_;
+  Stack stack_;
+  std::vector<Word> name_;
+  std::vector<Cell*> open_;
+  Merged<void> merged_;
+};
+
+class RecursiveEngine::Call final : public Body {
+ public:
+  Call(RecursiveEngine& engine, Cell& cell)
+      : Body(cell, engine.interner_, engine.stack_), engine_(engine), monitor_(engine.monitor()) {
+    use_arena(engine.arena_);
+  }
+
+  void run() {
+    enter();
+    const bool announces = cell().kind().announces(cell().key.words);
+    if (announces && run_prologue()) {
+      answer();
+      monitor_.send(cell(), {.type = Event::Type::merged_announcement, .cost = cost()});
+    }
+    if (cell().work.failure == nullptr) run_rest();
+    const Failure* failure = cell().work.failure.get();
+    leave({.leave = failure != nullptr ? Leave::failed : Leave::filled});
+    if (failure != nullptr) engine_.stop({.cause = Stop::Cause::failure, .failure = failure});
+    answer();
+  }
+
+  void expect_same(Expectation expected, Expectation observed, Site site) override {
+    const Answer one = answer_of(expected);
+    const Answer other = answer_of(observed);
+    if (one != other) engine_.stop({.cause = Stop::Cause::mismatch, .site = site, .expected = one, .observed = other});
+  }
+
+  void emit(std::uint32_t channel, std::string_view text) override {
+    engine_.merged_.effects.push_back({channel, text});
+  }
+
+ private:
+  const Binding* fork_erased(const KindBase& kind, Words key, Site site) override {
+    return &refer(kind, key, Need::fork, site);
+  }
+
+  Reply await_erased(const KindBase& kind, Words key, Site site) override {
+    const Binding& binding = refer(kind, key, Need::await, site);
+    const Cell* bound = binding.bound.load(std::memory_order_relaxed);
+    return {&binding, bound->work.answer, bound};
+  }
+
+  void poll_erased(std::size_t /*bytes_held*/) override {}
+
+  Binding& refer(const KindBase& kind, Words key, Need need, Site site) {
+    ++cell().work.references;
+    Binding& binding = engine_.binding_for(*this, kind, key);
+    Cell* bound = binding.bound.load(std::memory_order_relaxed);
+    const bool reenters = bound != nullptr && !binding.is_answered;
+    if (bound == nullptr || (reenters && kind.on_reentry() == OnReentry::run_again)) {
+      if (engine_.open_.size() >= engine_.nesting_limit()) {
+        engine_.stop({.cause = Stop::Cause::too_deep}, PathStep{&kind, lasting().copy(key), site});
+      }
+      call(engine_.make_cell(kind, key, binding), need, site);
+    } else if (reenters && need == Need::await) {
+      engine_.stop({.cause = Stop::Cause::cycle, .cycle_start = binding.open_at},
+                   PathStep{&kind, lasting().copy(key), site});
+    } else {
+      monitor_.referred(cell(), {bound, site, need, cost()});
+    }
+    return binding;
+  }
+
+  void call(Cell& callee, Need need, Site site) {
+    callee.identity = callee_identity(cell());
+    callee.claimer = &cell();
+    callee.claimed_at = site;
+    monitor_.claimed(callee);
+    leave({.leave = Leave::called, .other = callee.id, .site = site});
+    monitor_.referred(cell(), {&callee, site, need, cell().work.cost});
+    engine_.expand(callee);
+    enter();
+  }
+
+  /// A body that ran again inside this one has taken the name key, which now goes back.
+  void answer() {
+    cell().binding.bound.store(&cell(), std::memory_order_relaxed);
+    cell().binding.is_answered = true;
+  }
+
+  Cost cost() const { return {steps(), cell().work.cost.nanoseconds + monitor_.now() - entered_}; }
+
+  void enter() {
+    monitor_.send(cell(), {.type = Event::Type::entered});
+    entered_ = monitor_.now();
+  }
+
+  void leave(Event event) {
+    cell().work.cost = cost();
+    event.type = Event::Type::left;
+    monitor_.send(cell(), event);
+  }
+
+  RecursiveEngine& engine_;
+  Monitor& monitor_;
+  std::uint64_t entered_ = 0;
+};
+
+Merged<void> RecursiveEngine::evaluate(std::string_view phase, const KindBase& kind, Words key) {
+  // A root has no caller to write its name key, so it gets a stand-in.
+  Binding nobody{Key(salt(), kind, key)};
+  Cell outside(nobody.key, nobody, BodyId::none);
+  Call caller(*this, outside);
+  Binding& binding = binding_for(caller, kind, key);
+
+  merged_ = {};
+  std::exception_ptr exception;
+  try {
+    if (binding.bound == nullptr) {
+      Cell& root = make_cell(kind, key, binding);
+      root.identity = root_identity(phase);
+      monitor().claimed(root);
+      expand(root);
+    }
+    merged_.result = binding.bound.load()->work.result.get();
+  } catch (const Abandoned&) {
+    merged_.result = nullptr;
+  } catch (...) {
+    exception = std::current_exception();
+  }
+  for (Cell* cell : std::exchange(open_, {})) unbind(cell->binding);
+  if (exception) std::rethrow_exception(exception);
+  return std::move(merged_);
+}
+
+Binding& RecursiveEngine::binding_for(Body& caller, const KindBase& kind, Words key) {
+  name_.clear();
+  kind.write_name_key(caller, key, name_);
+  return store_.binding_for(Key(salt(), kind, name_), arena_);
+}
+
+Cell& RecursiveEngine::make_cell(const KindBase& kind, Words key, Binding& binding) {
+  return store_.make_cell(Key(salt(), kind, arena_.copy(key)), binding, arena_);
+}
+
+void RecursiveEngine::expand(Cell& cell) {
+  cell.binding.bound.store(&cell, std::memory_order_relaxed);
+  const std::uint32_t outer = std::exchange(cell.binding.open_at, open_.size());
+  open_.push_back(&cell);
+  monitor().expanded(cell);
+  stack_.deeper([&] { Call(*this, cell).run(); });
+  monitor().closed(cell);
+  open_.pop_back();
+  cell.binding.open_at = outer;
+}
+
+void RecursiveEngine::stop(Stop stop, std::optional<PathStep> last) {
+  for (const Cell* cell : open_) stop.path.push_back({&cell->kind(), cell->key.words, cell->claimed_at});
+  if (last) stop.path.push_back(*last);
+  merged_.stop = std::move(stop);
+  throw Abandoned{};
+}
+
+}  // namespace
+
+std::unique_ptr<Engine> make_recursive_engine(Monitor& monitor, std::uint64_t salt) {
+  return std::make_unique<RecursiveEngine>(monitor, salt);
+}
+
+}  // namespace hopacsota::sched

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sched/body.h"
+#include "sched/cell.h"
+#include "sched/fiber.h"
+
+namespace hopacsota::sched {
+
+class Dispatcher;
+
+/// A real or a simulated thread. It is kept off its neighbours' cache lines.
+struct alignas(64) Worker {
+  std::uint32_t index = 0;
+  Arena arena;
+  /// Scratch space for a name key.
+  std::vector<Word> name;
+  /// The body that it holds.
+  Cell* cell = nullptr;
+};
+
+/// A body on a fiber of its own. It never changes its own state: it switches out with a request, and its worker acts on
+/// that. So no other worker can see it as parked while it is still on this one's stack.
+class Task final : public Body {
+ public:
+  enum class Request : std::uint8_t {
+    /// Only in simulation: it can go on, with `operation`.
+    step,
+    /// It saw `awaited` pending.
+    wait,
+    yield,
+    // After these three the fiber's call has returned.
+    announce,
+    end,
+    abandon,
+  };
+
+  /// A task that is simulated switches out before every operation.
+  Task(Dispatcher& dispatcher, Cell& cell, bool is_simulated);
+
+  /// Runs the body until its next request.
+  void go_on(Worker& worker);
+  /// Makes the next `go_on` unwind the body.
+  void condemn() { is_condemned_ = true; }
+
+  /// Runs `Kind::write_name_key` with this body as the caller.
+  Key name_key(Worker& worker, const KindBase& kind, Words key);
+
+  Request request() const { return request_; }
+  Operation operation() const { return operation_; }
+  Site site() const { return site_; }
+  Cell& awaited() const { return *awaited_; }
+
+  void expect_same(Expectation expected, Expectation observed, Site site) override;
+  void emit(std::uint32_t channel, std::string_view text) override;
+
+  /// Whether the body that it waits for started in its place.
+  bool has_called = false;
+
+ private:
+  const Binding* fork_erased(const KindBase& kind, Words key, Site site) override;
+  Reply await_erased(const KindBase& kind, Words key, Site site) override;
+  void poll_erased(std::size_t bytes_held) override;
+  std::size_t number_erased(const Binding* binding, std::size_t met) override;
+
+  void run() noexcept;
+  Request run_part();
+  /// The cell, and whether the reference is on this body's list.
+  std::pair<Cell&, bool> refer(const KindBase& kind, Words key, Need need, Site site);
+  void append(const Entry::What& what);
+  Cost cost() const;
+  void step(Operation operation, Site site = nullptr);
+  void switch_out(Request request);
+
+  Dispatcher& dispatcher_;
+  Fiber::Handle fiber_;
+  Stack stack_;
+  Worker* worker_ = nullptr;
+  bool is_simulated_;
+  bool is_condemned_ = false;
+  Request request_ = Request::step;
+  Operation operation_;
+  Site site_ = nullptr;
+  Cell* awaited_ = nullptr;
+  std::uint64_t entered_ = 0;
+};
+
+}  // namespace hopacsota::sched
