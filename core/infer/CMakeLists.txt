@@ -1,1 +1,1 @@
-hopacsota_component(infer LINKS hopacsota_syntax TEST_LINKS hopacsota_stdlib)
+hopacsota_component(infer LINKS hopacsota_package hopacsota_syntax)

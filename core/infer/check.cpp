@@ -10,7 +10,7 @@ class PackageWalk {
   PackageWalk(CheckedPackage& package, const CheckOptions& options, sched::Interner& names, sched::Stack& stack)
       : package_(package), options_(options), names_(names), stack_(stack), checker_(package, options, names, stack) {}
 
-  void run(std::span<const ModuleTree> modules, std::span<const Dependency> dependencies) {
+  void run(std::span<const package::Module> modules, std::span<const Dependency> dependencies) {
     define_builtin_types();
     for (std::size_t index = 0; index < builtin_constraint_names.size(); ++index) {
       Global* global = builtin(GlobalKind::builtin_constraint, Space::constraint, builtin_constraint_names[index]);
@@ -76,19 +76,19 @@ class PackageWalk {
     checker_.scopes().push_layer(&visible);
     checker_.check_file(package_.files.emplace_back(ast), {visible, exports});
     checker_.scopes().pop_layer();
-    is_done_ = &ast == options_.last_file;
+    is_done_ = ast.file == options_.last_file;
     return &exports;
   }
 
   /// Each entry sees those before it, in this folder and in the folders around it.
-  const Module* folder(std::span<const ModuleTree> entries) {
+  const Module* folder(std::span<const package::Module> entries) {
     Module visible;
     Module& exports = package_.modules.emplace_back();
     Scopes& scopes = checker_.scopes();
     scopes.push_layer(&visible);
     for (auto entry = entries.begin(); entry != entries.end() && !is_done_; ++entry) {
-      const Module* module =
-          entry->file != nullptr ? file(*entry->file) : stack_.deeper([&] { return folder(entry->children); });
+      const Module* module = entry->is_folder ? stack_.deeper([&] { return folder(entry->children); })
+                                              : file(options_.syntax_of(entry->file));
       const Module outer = entry->is_included ? Module() : wrapped(entry->name, module);
       const Module& added = entry->is_included ? *module : outer;
       checker_.include(visible, added, [&](Space space, Name name) { return scopes.find_global(space, name); });
@@ -109,7 +109,7 @@ class PackageWalk {
 
 }  // namespace
 
-std::shared_ptr<const CheckedPackage> check_package(std::span<const ModuleTree> modules,
+std::shared_ptr<const CheckedPackage> check_package(std::span<const package::Module> modules,
                                                     std::span<const Dependency> dependencies,
                                                     const CheckOptions& options, sched::Interner& names,
                                                     sched::Stack& stack) {

@@ -48,7 +48,8 @@ class Code {
   template <class T>
   std::uint32_t reserve(std::size_t count = 1) {
     static_assert(std::is_trivially_copyable_v<T> && alignof(T) <= alignment);
-    const std::size_t offset = std::exchange(size_, size_ + (count * sizeof(T) + alignment - 1) / alignment * alignment);
+    const std::size_t offset =
+        std::exchange(size_, size_ + (count * sizeof(T) + alignment - 1) / alignment * alignment);
     if (size_ > bytes_.size()) bytes_.resize(size_ + size_ / 2);
     return static_cast<std::uint32_t>(offset);
   }

@@ -17,8 +17,8 @@ auto view(const Elements& elements) {
 
 }  // namespace
 
-// A global is evaluated in the frame of whoever mentions it, so a root with variables is lowered again, as the body of a
-// function that is applied on the spot.
+// A global is evaluated in the frame of whoever mentions it, so a root with variables is lowered again, as the body of
+// a function that is applied on the spot.
 TermId Lowering::definition(syntax::TermId body) {
   TermId root = term(body);
   if (frames_.root_needs_frame()) {
@@ -122,8 +122,8 @@ TypeId Lowering::union_type(const infer::Nominal& nominal) {
   const auto& node = ast_->get<syntax::UnionType>(nominal.definition->type);
   Few<FieldType> cases;
   for (const syntax::UnionCase& each : (*ast_)[node.cases]) {
-    cases.push_back(
-        {each.name.name, rank(cases.size()), each.generalized ? generalized_case(nominal, each.type) : type(each.type)});
+    cases.push_back({each.name.name, rank(cases.size()),
+                     each.generalized ? generalized_case(nominal, each.type) : type(each.type)});
   }
   sort(cases);
   return add<UnionType>(span(nominal.definition->type), list(cases), node.layout);
@@ -149,7 +149,8 @@ TermId Lowering::constructor(const infer::Constructor& constructor) {
   syntax::TypeId payload = union_case != nullptr ? union_case->type : nominal.definition->type;
   syntax::TypeId result = syntax::TypeId::none;
   Few<Name> variables = names(nominal.definition->parameters);
-  bool has_payload = (union_case != nullptr ? nominal.body->field(constructor.name) : nominal.body)->shape != infer::Shape::unit;
+  bool has_payload =
+      (union_case != nullptr ? nominal.body->field(constructor.name) : nominal.body)->shape != infer::Shape::unit;
   if (union_case != nullptr && union_case->generalized) {
     variables = take_foralls(payload);
     has_payload = ast_->kind(payload) == syntax::TypeKind::function;

@@ -12,7 +12,6 @@
 #include <cstdint>
 #include <vector>
 
-
 #include "core/lower/code.h"
 
 namespace hopacsota::core::lowered {

@@ -7,7 +7,8 @@ namespace hopacsota::core::lowered {
 
 using infer::GlobalKind;
 
-Linker::Linker(Code& target, const infer::CheckedPackage& package, const Dialect& rules, sched::Interner& interner, sched::Stack& calls)
+Linker::Linker(Code& target, const infer::CheckedPackage& package, const Dialect& rules, sched::Interner& interner,
+               sched::Stack& calls)
     : code(target), dialect(rules), names(interner), stack(calls) {
   code.spans.emplace_back();
   for (const infer::Instance* instance : package.instances) {
@@ -34,9 +35,9 @@ TermId Linker::term(const infer::Global& global) {
 
 TypeId Linker::type(const infer::Global& global) {
   if (const auto known = types_.find(&global); known != types_.end()) return known->second;
-  const TypeId id = global.sort == GlobalKind::nominal ? nominal(infer::as_nominal(&global)) : stack.deeper([&] {
-    return Lowering(*this, global.file, global.name).named_type(global);
-  });
+  const TypeId id = global.sort == GlobalKind::nominal
+                        ? nominal(infer::as_nominal(&global))
+                        : stack.deeper([&] { return Lowering(*this, global.file, global.name).named_type(global); });
   return types_[&global] = id;
 }
 

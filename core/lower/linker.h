@@ -14,7 +14,8 @@ namespace hopacsota::core::lowered {
 /// Gives each global its one node, and lowers a definition only once something mentions it.
 class Linker {
  public:
-  Linker(Code& code, const infer::CheckedPackage& package, const Dialect& dialect, sched::Interner& names, sched::Stack& stack);
+  Linker(Code& code, const infer::CheckedPackage& package, const Dialect& dialect, sched::Interner& names,
+         sched::Stack& stack);
 
   TermId term(const infer::Global& global);
   TypeId type(const infer::Global& global);

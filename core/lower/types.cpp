@@ -21,7 +21,8 @@ void Lowering::sort(Few<FieldType>& fields) {
 
 TypeId Lowering::type_variable(SpanId at, Name name) {
   ++type_variables_met_;
-  if (metavariables_ != nullptr && std::count(metavariables_->declared.begin(), metavariables_->declared.end(), name) != 0) {
+  if (metavariables_ != nullptr &&
+      std::count(metavariables_->declared.begin(), metavariables_->declared.end(), name) != 0) {
     return metavariable(at, name);
   }
   const Level* level = types_.find(name);
@@ -164,7 +165,8 @@ TypeId Lowering::dispatch(SpanId at, Inferred inferred) {
                    [&] { return part(1); });
     case Shape::record: {
       Few<FieldType> fields;
-      for (const infer::Field& field : inferred->fields()) fields.push_back({field.name, field.rank, part(fields.size())});
+      for (const infer::Field& field : inferred->fields())
+        fields.push_back({field.name, field.rank, part(fields.size())});
       if (linker_.dialect.field_order == FieldOrder::declared) sort(fields);
       return add<RecordType>(at, list(fields));
     }
