@@ -8,6 +8,7 @@
 #include "core/base/dialect.h"
 #include "core/infer/checked.h"
 #include "core/lower/code.h"
+#include "sched/stack.h"
 
 namespace hopacsota::core::lowered {
 

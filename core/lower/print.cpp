@@ -33,7 +33,8 @@ class Printer {
     for (std::size_t index = 0; !is_counting_ && index < labelled_.size(); ++index) {
       out_ += fmt::format("@{} =", index + 1);
       // A copy, since the list grows meanwhile.
-      std::function<void()>(labelled_[index])();
+      const std::function<void()> expand = labelled_[index];
+      expand();
       out_ += '\n';
     }
   }
