@@ -39,17 +39,6 @@ Value* builtin::print_static(const Call& call) {
   return call.heap.unit();
 }
 
-/// Prints its argument as it is written, without evaluating it.
-Value* builtin::print_raw(const Call& call) {
-  is_type_argument(call);
-  const lowered::Code& code = call.evaluator.code();
-  const Span span = code[code.get(call.arguments[0]).at];
-  call.evaluator.print(span.file == FileId::none ? ""
-                                                 : call.evaluator.program().sources[span.file].text.substr(
-                                                       span.begin, span.end - span.begin));
-  return call.heap.unit();
-}
-
 Value* builtin::error_type(const Call& call) {
   call.evaluator.fail(ErrorCode::raised_by_program, show_whole(call, call.term(0)));
 }

@@ -46,7 +46,8 @@ const Type* Checker::binding(syntax::Identifier name, TermId value) {
 
 /// With a forall anywhere in the block, each function's type is read from its annotations, and a recursive call may
 /// use it at other types. Otherwise the functions have one type each until the block ends.
-TypeList Checker::recursive_bindings(std::span<const syntax::RecursiveBinding> bindings) {
+TypeList Checker::recursive_bindings(std::span<const syntax::RecursiveBinding> bindings,
+                                     std::span<Global* const> globals) {
   ++level_;
   const bool is_declared = std::ranges::any_of(
       bindings, [&](const syntax::RecursiveBinding& each) { return ast_->kind(each.value) == TermKind::forall; });
@@ -61,9 +62,9 @@ TypeList Checker::recursive_bindings(std::span<const syntax::RecursiveBinding> b
   }
   for (std::size_t index = 0; index < bindings.size(); ++index) {
     const Signature& function = functions[index];
-    scopes_.bind(
-        Space::term, bindings[index].name.name,
-        {store_.bind(Shape::forall, view(function.variables), function.type), is_declared ? nullptr : &pending[index]});
+    scopes_.bind(Space::term, bindings[index].name.name,
+                 {store_.bind(Shape::forall, view(function.variables), function.type),
+                  is_declared ? nullptr : &pending[index], globals.empty() ? nullptr : globals[index]});
   }
   for (const Signature& function : functions) {
     const Scopes::Block inner(scopes_);

@@ -48,7 +48,8 @@ Meaning Checker::look_up(Space space, syntax::Identifier name) {
 
 Meaning Checker::look_up(TermId variable) {
   const Meaning meaning = look_up(Space::term, {ast_->get<syntax::Variable>(variable).name, ast_->range(variable)});
-  file_->terms_[static_cast<std::size_t>(variable)].global = meaning.global;
+  file_->terms_[static_cast<std::size_t>(variable)].global =
+      meaning.global != nullptr ? meaning.global : meaning.local.definition;
   return meaning;
 }
 

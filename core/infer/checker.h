@@ -138,7 +138,9 @@ class Checker {
 
   struct Signature;
   const Type* binding(syntax::Identifier name, TermId value);
-  TypeList recursive_bindings(std::span<const syntax::RecursiveBinding> bindings);
+  /// At the top of a file, there is a global for each binding.
+  TypeList recursive_bindings(std::span<const syntax::RecursiveBinding> bindings,
+                              std::span<Global* const> globals = {});
   Signature signature(TermId value);
   const Type* written_type(TermId body);
   const Type* generalize(syntax::Identifier name, const Signature& signature);
@@ -161,6 +163,7 @@ class Checker {
   const Type* declare(syntax::TypeParameterId id, const Kind* kind = nullptr);
   TypeList declare_all(std::span<const syntax::TypeParameterId> parameters);
   void bind_types(Types variables);
+  bool is_used(const Type* variable, const Type* type);
   void require_used(Types variables, const Type* body, Range at);
 
   // statements.cpp, nominals.cpp and instances.cpp

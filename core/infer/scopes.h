@@ -15,6 +15,8 @@ struct Local {
   const Type* type = nullptr;
   /// Set while the name's own recursive block is being inferred.
   PendingMentions* pending = nullptr;
+  /// Set meanwhile too, if the block is at the top of a file.
+  const Global* definition = nullptr;
 };
 
 /// What a name means at one place: a global, a local, or nothing.

@@ -127,7 +127,7 @@ void Checker::define_terms(Definitions definitions, bool is_recursive) {
     for (const Definition& definition : definitions) resolve_names(definition.term);
   } else {
     const TypeList types =
-        is_recursive ? recursive_bindings(bindings) : TypeList{binding(bindings[0].name, bindings[0].value)};
+        is_recursive ? recursive_bindings(bindings, globals) : TypeList{binding(bindings[0].name, bindings[0].value)};
     finish_statement();
     // The type of a faulty definition would only cause more errors.
     for (std::size_t index = 0; index < types.size() && !unifier_.is_tainted(); ++index) {

@@ -178,11 +178,26 @@ void Checker::bind_types(Types variables) {
   for (const Type* variable : variables) scopes_.bind(Space::type, variable->variable()->spelling, {variable});
 }
 
+/// Both references look only at the last piece of a macro.
+bool Checker::is_used(const Type* variable, const Type* type) {
+  type = resolve(type);
+  if (type->is_ground() || type->parts.empty()) return type == variable;
+  const bool is_last_only = type->shape == Shape::macro || type->shape == Shape::forall || type->shape == Shape::exists;
+  return store_.deeper([&] {
+    return std::ranges::any_of(is_last_only ? type->parts.last(1) : type->parts,
+                               [&](const Type* part) { return is_used(variable, part); });
+  });
+}
+
 void Checker::require_used(Types variables, const Type* body, Range at) {
   for (const Type* variable : variables) {
-    if (unifier_.is_tainted() || unifier_.mentions(body, variable)) continue;
+    if (unifier_.is_tainted() || is_used(variable, body)) continue;
     report(ErrorCode::unused_type_variable, at,
-           fmt::format("`{}` does not occur in the type, so no use could tell what it is", show(variable)), body);
+           unifier_.mentions(body, variable)
+               ? fmt::format("`{}` occurs only inside a macro, which does not count: make the macro a nominal",
+                             show(variable))
+               : fmt::format("`{}` does not occur in the type, so no use could tell what it is", show(variable)),
+           body);
   }
 }
 
