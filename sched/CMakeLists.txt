@@ -1,1 +1,1 @@
-hopacsota_component(sched LINKS Boost::context fmt::fmt Threads::Threads)
+hopacsota_component(sched LINKS Boost::context fmt::fmt Threads::Threads TEST_LINKS hopacsota_policies)

@@ -1,0 +1,126 @@
+#include "sched/test_policies.h"
+
+namespace hopacsota::sched::test {
+namespace {
+
+std::uint64_t restarts_among_policies(const Graph& graph, const std::string& cause) {
+  std::uint64_t restarts = 0;
+  for (const Policy& policy : many_policies())
+    restarts += execute(workload_of(graph), policy).statistics.restarts[cause];
+  return restarts;
+}
+
+TEST(Merge, ExpandsASharedBodyUnderItsFirstCanonicalCaller) {
+  const Outcome outcome = same_everywhere(
+      {{{{fork(1), print(), fork(2)}}, {{print(), fork(3), print()}}, {{fork(3), print()}}, {{print()}}}});
+  EXPECT_EQ(outcome.prints, "n1.0/0@0 n3.0/0@0 n1.0/0@2 n0.0/0@1 n2.0/0@1 ");
+  EXPECT_EQ(outcome.output, "n0.0/0 carried 0 #0 #1\nn1.0/0 carried 0 #2\nn2.0/0 carried 0 #2\nn3.0/0 carried 0\n");
+}
+
+TEST(Merge, ReportsTheFirstCanonicalFailureAndDropsWhatFollows) {
+  const Outcome outcome = same_everywhere(
+      {{{{fork(1), print(), fork(2), fail()}}, {{print(), work(5), await(3)}}, {{print(), fail()}}, {{fail()}}}});
+  EXPECT_EQ(outcome.status, "failed in n3.0/0");
+  EXPECT_EQ(outcome.prints, "n1.0/0@0 ");
+  EXPECT_EQ(outcome.diagnostics, "n0.0/0 at \nn1.0/0 at graph:0\nn3.0/0 at graph:102\n");
+}
+
+TEST(Merge, EndsWhenAnEarlyBodyFailsAndLaterOnesNeverEnd) {
+  EXPECT_EQ(same_everywhere({{{{fork(1), fork(2), loop()}}, {{work(100), fail()}}, {{loop()}}}}).status,
+            "failed in n1.0/0");
+}
+
+TEST(Merge, FindsACycleWhereCanonicalOrderClosesIt) {
+  const Outcome outcome = same_everywhere({{{{fork(1), fork(2)}}, {{await(2)}}, {{await(1)}}}});
+  EXPECT_EQ(outcome.status, "cycle from 1");
+  EXPECT_EQ(outcome.diagnostics, "n0.0/0 at \nn1.0/0 at graph:0\nn2.0/0 at graph:100\nn1.0/0 at graph:200\n");
+}
+
+TEST(Merge, FindsACycleThroughAForkThoughTheAnswerIsThere) {
+  EXPECT_EQ(same_everywhere({{{{await(1)}}, {{fork(2)}}, {{await(1)}}}}).status, "cycle from 1");
+}
+
+TEST(Merge, FindsACycleBetweenNamesakes) {
+  EXPECT_EQ(same_everywhere({{{{await(1)}}, {{await(1, 1).in_variant(0)}}}}).status, "cycle from 1");
+}
+
+TEST(Merge, AllowsRecursionThroughAForkOrAnAnnouncement) {
+  EXPECT_EQ(same_everywhere({{{{fork(1), await(2)}}, {{fork(1)}}, {{await(2)}, 0, 7}}}).output,
+            "n0.0/0 carried 0 got 7 #0 #1\nn1.0/0 carried 0 #0\nn2.0/0 carried 0 got 7 #1\n");
+}
+
+TEST(Merge, FindsACycleInAPrologue) {
+  EXPECT_EQ(same_everywhere({{{{await(1)}}, {{await(1)}, 1}}}).status, "cycle from 1");
+}
+
+TEST(Merge, CarriesAWordFromThePrologueToTheRest) {
+  EXPECT_EQ(same_everywhere({{{{await(1)}}, {{await(2), print()}, 1}, {}}}).output,
+            "n0.0/0 carried 0 got 0 #0\nn1.0/0 carried 6\n");
+}
+
+TEST(Merge, BindsANameKeyToItsFirstCanonicalExactKey) {
+  const Graph graph{{{{fork(1), await(2, 1)}}, {{work(3), await(2, 2)}}, {{print()}}}};
+  EXPECT_EQ(same_everywhere(graph).prints, "n2.0/2@0 ");
+  EXPECT_EQ(restarts_among_policies(graph, "answer-differs"), 0);
+}
+
+TEST(Merge, WakesTheCallerOfANamesakeThatFailsOrNeverEnds) {
+  for (const Step step : {fail(), loop(), await(3)}) {
+    const Graph graph{{{{fork(1), await(2, 1)}}, {{work(3), await(2)}}, {{step.in_variant(1)}, {}, 5}, {{loop()}}}};
+    EXPECT_EQ(same_everywhere(graph).status, "ok");
+  }
+}
+
+TEST(Merge, RestartsWhenACallerWentOnWithAnotherAnswer) {
+  const Graph graph{{{{print(), fork(1), await(2, 1)}}, {{await(2, 2)}}, {.answer_varies = true}}};
+  const Outcome outcome = same_everywhere(graph);
+  EXPECT_EQ(outcome.prints, "n0.0/0@0 ");
+  EXPECT_TRUE(outcome.output.starts_with("n0.0/0 carried 0 got 2"));
+  EXPECT_GT(restarts_among_policies(graph, "answer-differs"), 0);
+}
+
+TEST(Merge, RestartsWhenAValidationReentersItself) {
+  const Graph graph{{{{validate(1)}}, {{print(), validate(1, 1).in_variant(0)}}}};
+  EXPECT_EQ(same_everywhere(graph).prints, "n1.0/0@0 n1.0/1@0 ");
+  EXPECT_EQ(restarts_among_policies(graph, "reentry"), many_policies().size());
+}
+
+TEST(Merge, ComparesAnswersAtTheirPlaceInTheList) {
+  const Outcome outcome = same_everywhere({{{{validate(1), print(), fail()}}, {{print()}, {}, 3}}});
+  EXPECT_EQ(outcome.status, "3 is not 0");
+  EXPECT_EQ(outcome.prints, "n1.0/0@0 ");
+}
+
+TEST(Merge, LimitsNestingByCanonicalDepthAlone) {
+  const std::vector<Node> shallow_first = {{{fork(1), fork(2)}}, {{fork(3)}}, {{fork(4)}},
+                                           {{fork(5)}},          {{fork(3)}}, {}};
+  const std::vector<Node> deep_first = {{{fork(2), fork(1)}}, {{fork(3)}}, {{fork(4)}}, {{fork(5)}}, {{fork(3)}}, {}};
+  EXPECT_EQ(same_everywhere({shallow_first, 4}).status, "ok");
+  EXPECT_EQ(same_everywhere({deep_first, 4}).status, "too deep");
+}
+
+TEST(Merge, RefusesEndlessSpecializing) {
+  EXPECT_EQ(same_everywhere({{{{descend(0), descend(1), loop()}}, {{descend(0)}}}, 200}, 3).status, "too deep");
+}
+
+TEST(Merge, RethrowsAnExceptionOnlyIfCanonicalOrderReachesIt) {
+  EXPECT_EQ(same_everywhere({{{{fork(1), fork(2)}}, {{fail()}}, {{raise()}}}}).status, "failed in n1.0/0");
+  std::vector<Policy> policies = many_policies();
+  policies.emplace_back();
+  for (const Policy& policy : policies) {
+    EXPECT_THROW(execute(workload_of({{{{fork(1), fail()}}, {{raise()}}}}), policy), std::runtime_error);
+  }
+}
+
+TEST(Merge, LetsALaterRunSeeWhatAnEarlierOneBound) {
+  const Graph graph{{{{fork(2)}}, {{await(2, 1), print()}}, {{print()}}}};
+  EXPECT_EQ(same_everywhere(workload_of(graph, {0, 1, 0})).prints, "n2.0/0@0 n1.0/0@1 ");
+}
+
+TEST(Merge, LetsALaterRunUseWhatAStoppedOneLeftHalfDone) {
+  const Graph graph{{{{fork(1), await(2)}}, {{work(3), fail()}}, {{fork(3), work(5), print()}}, {{work(5), print()}}}};
+  EXPECT_EQ(same_everywhere(workload_of(graph, {0, 2})).prints, "n3.0/0@1 n2.0/0@2 ");
+}
+
+}  // namespace
+}  // namespace hopacsota::sched::test
