@@ -6,17 +6,10 @@
 #include <cmath>
 
 #include "core/base/utf16.h"
+#include "core/codegen/c_field_order.h"
 #include "core/codegen/c_ownership.h"
 
 namespace hopacsota::core::codegen {
-namespace {
-
-unsigned size_in_bytes(Type type) {
-  static constexpr std::array<unsigned, primitive_count> sizes = {1, 2, 4, 8, 1, 2, 4, 8, 4, 8, 1, 8, 1};
-  return type.is(Sort::primitive) ? sizes[type.variant()] : 8;
-}
-
-}  // namespace
 
 std::string field_copies(std::string_view target, Atoms variables) {
   return joined(variables, " ",
@@ -83,9 +76,7 @@ std::string CTypes::parameters(Atoms variables) {
 }
 
 void CTypes::write_fields(Lines lines, Atoms variables) {
-  std::vector<Atom> sorted(variables.begin(), variables.end());
-  std::ranges::stable_sort(sorted, std::greater{}, [](const Atom& variable) { return size_in_bytes(variable.type); });
-  for (const Atom& variable : sorted) lines.add(declaration(variable), ";");
+  for (const Atom& variable : in_field_order(variables)) lines.add(declaration(variable), ";");
 }
 
 void CTypes::write_closure_head(Lines lines, std::string_view self, Type function) {
