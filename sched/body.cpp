@@ -26,11 +26,12 @@ void Body::run_rest() {
   }
 }
 
-const void* Body::result_of(const Cell& cell) {
-  if (cell.work.is_past_prologue) {
-    throw InternalError(fmt::format("`await_result` was used on a `{}` body, which announces", cell.kind().name()));
+const void* Body::result_of(const Cell* cell) {
+  if (cell == nullptr) throw InternalError("the result of a cell was read while it was pending");
+  if (cell->work.is_past_prologue) {
+    throw InternalError(fmt::format("`await_result` was used on a `{}` body, which announces", cell->kind().name()));
   }
-  return cell.work.result.get();
+  return cell->work.result.get();
 }
 
 const void* Body::result_erased(const Binding* binding) {

@@ -52,7 +52,7 @@ class Body {
   /// Awaits a body whose kind has one key and no prologue, and returns its whole result.
   template <class Result>
   const Result& await_result(const Kind<Result>& kind, Words key, Site site = nullptr) {
-    return *static_cast<const Result*>(result_of(*await_erased(kind, key, site).cell));
+    return *static_cast<const Result*>(result_of(await_erased(kind, key, site).cell));
   }
 
   /// The result bound to a label by an earlier `Engine::run`.
@@ -113,7 +113,7 @@ class Body {
   virtual Reply await_erased(const KindBase& kind, Words key, Site site) = 0;
   virtual void poll_erased(std::size_t bytes_held) = 0;
   virtual std::size_t number_erased(const Binding* /*binding*/, std::size_t met) { return met; }
-  static const void* result_of(const Cell& cell);
+  static const void* result_of(const Cell* cell);
   static const void* result_erased(const Binding* binding);
 
   Cell& cell_;

@@ -19,7 +19,9 @@ Dispatcher::Dispatcher(Monitor& monitor, const Policy& policy, Injection* inject
       policy_(policy),
       scheduler_(policy.make_scheduler()),
       injection_(injection),
-      interner_(policy.salt) {}
+      interner_(policy.salt) {
+  if (injection_ != nullptr) injection_->build_began();
+}
 
 Merged<void> Dispatcher::evaluate(std::string_view phase, const KindBase& kind, Words key) {
   {

@@ -26,6 +26,7 @@ class Injection {
   /// As `Body::number`.
   virtual std::size_t number(const Binding& /*label*/, std::size_t met) { return met; }
 
+  virtual void build_began() {}
   virtual void run_began() {}
   virtual void body_ended(const Cell& /*cell*/) {}
   virtual void run_ended(Merged<void>& /*merged*/) {}

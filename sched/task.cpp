@@ -62,7 +62,7 @@ Body::Reply Task::await_erased(const KindBase& kind, Words key, Site site) {
     }
     if (Injection* injection = dispatcher_.injection()) [[unlikely]] {
       const auto lock = dispatcher_.lock();
-      if (const auto answer = injection->read_pending(source)) return {&callee.binding, *answer, &source};
+      if (const auto answer = injection->read_pending(source)) return {&callee.binding, *answer, nullptr};
     }
     step(Operation::wait, site);
     awaited_ = &callee;

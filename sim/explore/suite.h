@@ -31,7 +31,7 @@ struct Case {
   std::string error_at;
   std::optional<int> exit_code;
 
-  /// A setting, or an empty string.
+  /// A setting in lower case, or an empty string.
   std::string setting(const std::string& column) const;
 };
 
@@ -43,6 +43,9 @@ class BadSuite : public std::runtime_error {
 
 /// Reads a `cases.tsv`. Throws `BadSuite`.
 std::vector<Case> read_suite(const std::filesystem::path& path);
+
+/// Throws `BadSuite` unless the row's entry and goldens can be read.
+void require_files(const Case& row);
 
 /// Says how an outcome falls short of what its row expects, if it does. Throws `BadSuite` for an unreadable golden.
 std::optional<std::string> unmet_expectation(const Case& row, const sched::Outcome& outcome);

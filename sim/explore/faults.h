@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+namespace hopacsota::sched {
+class Injection;
+}
+
+namespace hopacsota::sim {
+
+/// A defect that engines of this kind are prone to. The gate is known to be able to fail because it catches each.
+struct Fault {
+  std::string_view name;
+  std::string_view summary;
+  /// What it makes serves one build at a time.
+  std::unique_ptr<sched::Injection> (*inject)();
+};
+
+std::span<const Fault> faults();
+
+}  // namespace hopacsota::sim

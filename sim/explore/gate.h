@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sched/engine.h"
+#include "sim/explore/sweep.h"
+#include "sim/explore/verdict.h"
+
+namespace hopacsota::sim {
+
+/// Something to put through the gate. Its functions are called from any thread.
+struct Program {
+  std::string name;
+  /// Called once, so it can do the work that all runs share. What it gives is dropped after the program's last run.
+  std::function<sched::Workload()> prepare;
+  std::string entry = {};
+  /// Says how the outcome under `inline` falls short, if it does.
+  std::function<std::optional<std::string>(const sched::Outcome&)> judge = nullptr;
+  /// A command that fails in the same way.
+  std::function<std::string(const Failure&)> reproduce = nullptr;
+};
+
+struct Progress {
+  std::size_t programs_done = 0;
+  std::uint64_t runs = 0;
+  std::uint64_t failures = 0;
+  /// The index of the program whose run ended last.
+  std::size_t program = 0;
+};
+
+/// Builds each program under `inline` and under every policy of the sweep, and compares whole outcomes. But for times,
+/// real threads and a sweep that is cut short, the result is the same for any number of jobs.
+///
+/// A `std::runtime_error` from `prepare`, `judge` or a build under `inline` ends the sweep and passes through.
+/// Calls of `watch` never overlap.
+GateResult run_gate(const std::vector<Program>& programs, const Sweep& sweep = {},
+                    const std::function<void(const Progress&)>& watch = nullptr);
+
+/// The same for one workload.
+GateResult run_gate(const sched::Workload& workload, const Sweep& sweep = {});
+
+}  // namespace hopacsota::sim

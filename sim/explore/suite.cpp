@@ -1,0 +1,253 @@
+#include "sim/explore/suite.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <fstream>
+#include <sstream>
+
+#include "sim/explore/difference.h"
+#include "sim/explore/hash.h"
+
+namespace hopacsota::sim {
+namespace {
+
+namespace fs = std::filesystem;
+using Cells = std::vector<std::string>;
+
+constexpr std::string_view hash_prefix = "sha256:";
+constexpr std::size_t hash_digits = 64;
+
+std::string read_text(const fs::path& path, std::string_view origin) {
+  std::ifstream file(path, std::ios::binary);
+  const int error = !file ? errno : fs::is_directory(path) ? EISDIR : 0;
+  if (error != 0) {
+    throw BadSuite(fmt::format("{}{}cannot read {}: {}", origin, origin.empty() ? "" : ": ", path.string(),
+                               std::generic_category().message(error)));
+  }
+  std::ostringstream text;
+  text << file.rdbuf();
+  return std::move(text).str();
+}
+
+std::string trimmed(std::string_view text) {
+  for (const std::string_view space : {" ", "\u00A0", " "}) {
+    while (text.starts_with(space)) text.remove_prefix(space.size());
+    while (text.ends_with(space)) text.remove_suffix(space.size());
+  }
+  return std::string(text);
+}
+
+std::string lower_case(std::string text) {
+  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return text;
+}
+
+/// `Exit Code` is `exit_code`.
+std::string column_name(const std::string& title) {
+  std::string name = lower_case(title);
+  std::ranges::replace_if(
+      name, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
+  return name;
+}
+
+/// The rows of tab-separated text. A cell may be quoted, as spreadsheets do when it holds a quote, a tab or a newline.
+class Rows {
+ public:
+  Rows(std::string_view text, std::string file) : text_(text), file_(std::move(file)) {
+    constexpr std::string_view byte_order_mark = "\uFEFF";
+    if (text_.starts_with(byte_order_mark)) text_.remove_prefix(byte_order_mark.size());
+    if (text_.find('\0') != std::string_view::npos) throw BadSuite(file_ + ": this is not UTF-8 text; save it as that");
+  }
+
+  /// The next row that is not blank, without the empty cells at its end. There are none after the last row.
+  Cells next() {
+    Cells cells;
+    while (cells.empty() && !text_.empty()) {
+      row_line_ = line_++;
+      do cells.push_back(cell());
+      while (skip("\t"));
+      skip("\r");
+      skip("\n");
+      while (!cells.empty() && cells.back().empty()) cells.pop_back();
+    }
+    return cells;
+  }
+
+  std::string origin() const { return fmt::format("{}:{}", file_, row_line_); }
+  [[noreturn]] void refuse(std::string_view why) const { throw BadSuite(fmt::format("{}: {}", origin(), why)); }
+
+ private:
+  bool skip(std::string_view prefix) {
+    if (!text_.starts_with(prefix)) return false;
+    text_.remove_prefix(prefix.size());
+    return true;
+  }
+
+  std::string_view take_until(std::string_view ends) {
+    const std::string_view taken = text_.substr(0, text_.find_first_of(ends));
+    text_.remove_prefix(taken.size());
+    return taken;
+  }
+
+  std::string cell() {
+    std::string value;
+    for (bool is_quoted = skip("\""); is_quoted;) {
+      value += take_until("\"");
+      if (!skip("\"")) refuse("a cell opens a quote that nothing closes");
+      is_quoted = skip("\"");
+      if (is_quoted) value += '"';
+    }
+    line_ += std::ranges::count(value, '\n');
+    return trimmed(value.append(take_until("\t\r\n")));
+  }
+
+  std::string_view text_;
+  std::string file_;
+  std::size_t line_ = 1;
+  std::size_t row_line_ = 1;
+};
+
+/// What is above the header is a title.
+Cells read_header(Rows& rows, const fs::path& path) {
+  for (Cells header = rows.next(); !header.empty(); header = rows.next()) {
+    for (std::string& title : header) title = column_name(title);
+    if (std::ranges::count(header, "entry") == 0) continue;
+    for (const std::string& name : header) {
+      if (!name.empty() && std::ranges::count(header, name) > 1) rows.refuse(fmt::format("two columns are `{}`", name));
+    }
+    return header;
+  }
+  throw BadSuite(path.string() + ": no header has a column `entry`; a suite's columns are separated by tabs");
+}
+
+std::string checked_hash(const std::string& cell, const Rows& rows) {
+  std::string hash = lower_case(cell);
+  if (hash.size() != hash_prefix.size() + hash_digits ||
+      hash.find_first_not_of("0123456789abcdef", hash_prefix.size()) != std::string::npos) {
+    rows.refuse(fmt::format("`{}` is not `sha256:` and 64 hexadecimal digits", cell));
+  }
+  return hash;
+}
+
+int checked_exit_code(const std::string& cell, const Rows& rows) {
+  std::uint8_t code = 0;
+  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), code);
+  if (error != std::errc{} || end != cell.data() + cell.size()) {
+    rows.refuse(fmt::format("the exit_code `{}` is not a whole number from 0 to 255", cell));
+  }
+  return code;
+}
+
+/// `file:line:` of `file:line` or `file:line:column`, or nothing if it is neither.
+std::string line_of(std::string_view position) {
+  const auto before_number = [](std::string_view text) {
+    const std::size_t colon = text.find_last_not_of("0123456789");
+    const bool has_number = colon != std::string_view::npos && colon + 1 < text.size() && text[colon] == ':';
+    return text.substr(0, has_number ? colon : 0);
+  };
+  const std::string_view head = before_number(position);
+  if (head.empty()) return {};
+  std::string line = fs::path(before_number(head).empty() ? position : head).lexically_normal();
+  while (line.starts_with("../")) line.erase(0, 3);
+  return line + ':';
+}
+
+Case read_case(const Cells& header, const Cells& cells, const Rows& rows, const fs::path& folder) {
+  if (cells.size() > header.size()) {
+    rows.refuse(fmt::format("this row has {} cells, and the header has {}", cells.size(), header.size()));
+  }
+  Case row;
+  row.origin = rows.origin();
+  for (std::size_t index = 0; index < cells.size(); ++index) {
+    if (!cells[index].empty()) row.settings[header[index]] = cells[index];
+  }
+  const auto take = [&](const std::string& column) {
+    auto cell = row.settings.extract(column);
+    return cell ? std::move(cell.mapped()) : std::string();
+  };
+  const auto path_of = [&](const std::string& cell) {
+    return cell.empty() ? cell : (folder / cell).lexically_normal().string();
+  };
+  const std::string entry = take("entry");
+  if (entry.empty()) rows.refuse("this row has no entry");
+  row.entry = path_of(entry);
+  row.name = take("case");
+  if (row.name.empty()) row.name = entry;
+  const std::string expected = take("expected");
+  row.expected = lower_case(expected).starts_with(hash_prefix) ? checked_hash(expected, rows) : path_of(expected);
+  if (std::ranges::count(header, "prints") > 0) row.prints = path_of(take("prints"));
+  row.error_at = take("error_at");
+  if (!row.error_at.empty() && line_of(row.error_at).empty()) {
+    rows.refuse(fmt::format("the error_at `{}` is not file:line:column", row.error_at));
+  }
+  if (const std::string code = take("exit_code"); !code.empty()) row.exit_code = checked_exit_code(code, rows);
+  row.status = lower_case(take("status"));
+  if (row.status.empty() && (!row.expected.empty() || row.exit_code)) row.status = "ok";
+  return row;
+}
+
+std::string output_difference(const Case& row, const std::string& output) {
+  if (row.expected.empty()) return {};
+  if (!row.expected.starts_with(hash_prefix)) {
+    return first_difference("output", {row.expected, read_text(row.expected, row.origin)}, {"this build", output});
+  }
+  const std::string hash = sha256_hex(output);
+  if (row.expected.ends_with(hash)) return {};
+  return fmt::format("the output has another hash\n- {}\n+ {}{}\n", row.expected, hash_prefix, hash);
+}
+
+bool mentions(std::string_view diagnostics, std::string_view line) {
+  for (std::size_t at = diagnostics.find(line); at != std::string_view::npos; at = diagnostics.find(line, at + 1)) {
+    if (at == 0 || std::string_view("/ \n\"`(").find(diagnostics[at - 1]) != std::string_view::npos) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::string Case::setting(const std::string& column) const {
+  const auto found = settings.find(column);
+  return found == settings.end() ? std::string() : lower_case(found->second);
+}
+
+std::vector<Case> read_suite(const fs::path& path) {
+  const std::string text = read_text(path, {});
+  Rows rows(text, path);
+  const Cells header = read_header(rows, path);
+  std::vector<Case> cases;
+  for (Cells cells = rows.next(); !cells.empty(); cells = rows.next()) {
+    cases.push_back(read_case(header, cells, rows, path.parent_path()));
+  }
+  if (cases.empty()) throw BadSuite(path.string() + ": this suite has no rows");
+  return cases;
+}
+
+void require_files(const Case& row) {
+  for (const std::string& path : {row.entry, row.expected, row.prints.value_or("")}) {
+    if (!path.empty() && !path.starts_with(hash_prefix)) read_text(path, row.origin);
+  }
+}
+
+std::optional<std::string> unmet_expectation(const Case& row, const sched::Outcome& outcome) {
+  const std::string diagnostics = excerpt(outcome.diagnostics, "| ", 12);
+  if (!row.status.empty() && outcome.status != row.status) {
+    return fmt::format("the status is `{}`, and {} expects `{}`\n{}", outcome.status, row.origin, row.status,
+                       diagnostics);
+  }
+  if (!row.error_at.empty() && !mentions(outcome.diagnostics, line_of(row.error_at))) {
+    return fmt::format("no diagnostic points at the line of {}\n{}", row.error_at, diagnostics);
+  }
+  std::string difference = output_difference(row, outcome.output);
+  if (difference.empty() && row.prints) {
+    const bool is_none = row.prints->empty();
+    const std::string prints = is_none ? "" : read_text(*row.prints, row.origin);
+    difference =
+        first_difference("prints", {is_none ? row.origin : *row.prints, prints}, {"this build", outcome.prints});
+  }
+  return difference.empty() ? std::nullopt : std::optional(difference);
+}
+
+}  // namespace hopacsota::sim

@@ -1,0 +1,83 @@
+#include "sim/explore/verdict.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace hopacsota::sim {
+namespace {
+
+void require_one_sweep(const GateResult& one, const GateResult& other) {
+  const auto require_same = [](std::string_view what, const auto& left, const auto& right) {
+    if (left != right) throw std::invalid_argument(fmt::format("their {} differ: `{}` and `{}`", what, left, right));
+  };
+  require_same("commits", one.commit, other.commit);
+  require_same("sweeps", one.sweep, other.sweep);
+  require_same("faults", one.fault, other.fault);
+  require_same("counts of shards", one.shard.count, other.shard.count);
+  require_same("counts of programs", one.programs.size(), other.programs.size());
+  for (std::size_t index = 0; index < one.programs.size(); ++index) {
+    require_same("programs", one.programs[index].name, other.programs[index].name);
+  }
+}
+
+}  // namespace
+
+void Tally::add(const Tally& other) {
+  runs += other.runs;
+  repeats += other.repeats;
+  coverage.choices += other.coverage.choices;
+  coverage.parks += other.coverage.parks;
+  coverage.foreign_claims += other.coverage.foreign_claims;
+  coverage.preemptions += other.coverage.preemptions;
+  for (const auto& [cause, count] : other.restarts) restarts[cause] += count;
+  threads = std::max(threads, other.threads);
+  seconds += other.seconds;
+}
+
+void Verdict::absorb(Verdict part) {
+  if (status.empty()) status = part.status;
+  if (part.exhaustion) exhaustion = part.exhaustion;
+  tally.add(part.tally);
+  schedules.merge(part.schedules);
+  failures.insert(failures.end(), part.failures.begin(), part.failures.end());
+}
+
+Tally GateResult::total() const {
+  Tally total;
+  for (const Verdict& program : programs) total.add(program.tally);
+  return total;
+}
+
+std::uint64_t GateResult::distinct_schedules() const {
+  std::uint64_t count = 0;
+  for (const Verdict& program : programs) count += program.schedules.size();
+  return count;
+}
+
+std::size_t GateResult::failed_programs() const {
+  return std::ranges::count_if(programs, [](const Verdict& program) { return !program.failures.empty(); });
+}
+
+GateResult merge_shards(std::vector<GateResult> shards) {
+  if (shards.empty()) throw std::invalid_argument("there are none");
+  std::ranges::stable_sort(shards, {}, [](const GateResult& result) { return result.shard.number; });
+  GateResult& whole = shards.front();
+  for (const GateResult& shard : shards) require_one_sweep(whole, shard);
+  for (std::size_t index = 0; index < std::max<std::size_t>(shards.size(), whole.shard.count); ++index) {
+    if (index < shards.size() && shards[index].shard.number == index + 1) continue;
+    const bool is_twice = index < shards.size() && shards[index].shard.number == index;
+    throw std::invalid_argument(fmt::format("shard {}/{} is {}", is_twice ? index : index + 1, whole.shard.count,
+                                            is_twice ? "there twice" : "missing"));
+  }
+  for (GateResult& shard : std::span(shards).subspan(1)) {
+    whole.ending = std::max(whole.ending, shard.ending);
+    for (std::size_t index = 0; index < shard.programs.size(); ++index) {
+      whole.programs[index].absorb(std::move(shard.programs[index]));
+    }
+  }
+  whole.shard = {};
+  return std::move(whole);
+}
+
+}  // namespace hopacsota::sim

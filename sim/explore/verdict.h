@@ -1,0 +1,101 @@
+#pragma once
+
+// What the gate found.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "sched/execute.h"
+#include "sim/explore/sweep.h"
+
+namespace hopacsota::sim {
+
+struct Failure {
+  enum class Cause : std::uint8_t {
+    /// The outcome is not that of `inline`.
+    differs,
+    /// The same seed gave another outcome or schedule when it ran again.
+    unrepeatable,
+    /// The outcome under `inline` is not the expected one.
+    unexpected,
+    /// The build under `inline` threw.
+    internal_error,
+  };
+  Cause cause = Cause::differs;
+  std::string policy;
+  /// Which run of its series it was, from 1.
+  std::uint64_t attempt = 1;
+  /// Whole lines.
+  std::string detail;
+  /// A command, if the program knows one.
+  std::string reproduce = {};
+};
+
+/// How far an exhaustive search came.
+struct Exhaustion {
+  /// The bound that was asked for.
+  std::uint64_t preemptions = 0;
+  std::uint64_t schedules = 0;
+  /// Every schedule with fewer preemptions than this was tried.
+  std::uint64_t covered_below = 0;
+  bool is_finished = false;
+};
+
+/// The runs of one program, or of many.
+struct Tally {
+  /// The build under `inline` is one.
+  std::uint64_t runs = 0;
+  /// Those that were then made a second time.
+  std::uint64_t repeats = 0;
+  sched::Coverage coverage;
+  std::map<std::string, std::uint64_t> restarts;
+  /// The most that ran bodies in one build.
+  std::size_t threads = 0;
+  double seconds = 0;
+
+  void add(const Tally& other);
+};
+
+struct Verdict {
+  std::string name;
+  std::string entry;
+  /// Under `inline`; empty if the program was never built.
+  std::string status = {};
+  Tally tally = {};
+  /// The hashes of the distinct schedules.
+  std::unordered_set<std::uint64_t> schedules = {};
+  std::optional<Exhaustion> exhaustion = std::nullopt;
+  std::vector<Failure> failures = {};
+
+  /// Adds other runs of the same program.
+  void absorb(Verdict part);
+  /// It passed under other policies than `inline`, but all had to take the same steps, which proves nothing.
+  bool had_no_choice() const { return failures.empty() && !schedules.empty() && tally.coverage.choices == 0; }
+};
+
+struct GateResult {
+  enum class Ending : std::uint8_t { complete, out_of_time, interrupted };
+
+  std::vector<Verdict> programs;
+  Ending ending = Ending::complete;
+  Shard shard;
+  std::string fault;
+  /// Left to the caller: the version that the seeds hold for, and words that tell one sweep from another.
+  std::string commit;
+  std::string sweep;
+
+  Tally total() const;
+  std::uint64_t distinct_schedules() const;
+  std::size_t failed_programs() const;
+  bool passed() const { return failed_programs() == 0; }
+};
+
+/// The result of a whole sweep. Throws `std::invalid_argument` unless it is given each shard of one sweep once.
+GateResult merge_shards(std::vector<GateResult> shards);
+
+}  // namespace hopacsota::sim
