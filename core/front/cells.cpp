@@ -25,6 +25,20 @@ void collect_files(std::span<const package::Module> modules, std::vector<FileId>
   }
 }
 
+/// The position of each package in a breadth-first walk from the entry's.
+std::vector<std::size_t> precedences_of(std::span<const package::Package> packages) {
+  std::vector<std::size_t> positions(packages.size(), 0);
+  std::vector<std::size_t> walk = {packages.size() - 1};
+  for (std::size_t next = 0; next < walk.size(); ++next) {
+    for (const package::Dependency& dependency : packages[walk[next]].dependencies) {
+      if (positions[dependency.package] != 0) continue;
+      positions[dependency.package] = walk.size();
+      walk.push_back(dependency.package);
+    }
+  }
+  return positions;
+}
+
 sched::Description description_of(const Sources& sources, FileId file) {
   return {sources[file].path, sources.position({file, 0, 0})};
 }
@@ -58,6 +72,9 @@ sched::Description ParseKind::describe(sched::Words key) const {
   return description_of(input_.sources, static_cast<FileId>(key[0]));
 }
 
+CheckKind::CheckKind(const Input& input, const ParseKind& parse)
+    : Kind("check"), input_(input), parse_(parse), precedences_(precedences_of(input.packages.all)) {}
+
 void CheckKind::fork(sched::Body& body, std::size_t package) const {
   body.fork(*this, std::array<sched::Word, 1>{package});
 }
@@ -80,6 +97,7 @@ void CheckKind::run(sched::Body& body, sched::Words key,
       .default_int = input_.options.default_int,
       .default_float = input_.default_float(),
       .last_file = input_.packages.entry,
+      .precedence = precedences_[key[0]],
       .syntax_of = [&](FileId file) -> const syntax::Ast& { return parse_.await(body, file); },
       .on_progress = progress_of(body)};
   std::move(owner).fill(0, infer::check_package(package.modules, dependencies, options, input_.names, body.stack()));

@@ -40,7 +40,7 @@ class ParseKind final : public sched::Kind<syntax::Ast> {
 /// Its key is a position in `Packages::all`.
 class CheckKind final : public sched::Kind<std::shared_ptr<const infer::CheckedPackage>> {
  public:
-  CheckKind(const Input& input, const ParseKind& parse) : Kind("check"), input_(input), parse_(parse) {}
+  CheckKind(const Input& input, const ParseKind& parse);
 
   void fork(sched::Body& body, std::size_t package) const;
   const infer::CheckedPackage& await(sched::Body& body, std::size_t package) const;
@@ -52,6 +52,7 @@ class CheckKind final : public sched::Kind<std::shared_ptr<const infer::CheckedP
 
   const Input& input_;
   const ParseKind& parse_;
+  std::vector<std::size_t> precedences_;
 };
 
 }  // namespace hopacsota::core::front

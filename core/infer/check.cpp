@@ -20,7 +20,10 @@ class PackageWalk {
       const Module* exports = dependency.package->exports;
       checker_.include(outermost_, dependency.is_included ? *exports : wrapped(dependency.name, exports),
                        [](Space, Name) { return nullptr; });
-      for (const Instance* instance : dependency.package->instances) checker_.instances().add(instance);
+      for (const Instance* instance : dependency.package->instances) {
+        const Instance* rival = checker_.instances().find(instance->prototype, instance->nominal);
+        if (rival == nullptr || instance->precedence < rival->precedence) checker_.instances().add(instance);
+      }
     }
     checker_.scopes().push_layer(&outermost_);
     package_.exports = folder(modules);

@@ -26,6 +26,8 @@ struct CheckOptions {
   Primitive default_float = Primitive::f32;
   /// The entry, if this is its package: the files after it are not checked, and it is the last of `files`.
   FileId last_file = FileId::none;
+  /// Where two dependencies have an instance of one prototype and nominal, the package with the lower number wins.
+  std::size_t precedence = 0;
   /// Called once for each file, when its turn comes.
   std::function<const syntax::Ast&(FileId)> syntax_of;
   /// If set, it is called between statements with the number of nodes checked since the last call.

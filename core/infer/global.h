@@ -79,6 +79,8 @@ struct Instance {
   const syntax::Definition* definition;
   /// The variables that the nominal is applied to.
   std::span<const Type* const> parameters;
+  /// That of its package.
+  std::size_t precedence;
 };
 
 /// A name can mean a term, a type and a constraint at once. A module is all three.

@@ -87,7 +87,8 @@ void Checker::define_instance(const Definition& definition) {
     variables.push_back(declare(id, nominal.parameters[variables.size()]->kind));
   }
   const Types parameters = store_.arena().copy(variables);
-  instances_.add(store_.arena().make<Instance>(prototype, &nominal, file_, &definition, parameters));
+  instances_.add(
+      store_.arena().make<Instance>(prototype, &nominal, file_, &definition, parameters, options_.precedence));
 
   const Type* body = prototype->type->parts[1];
   for (; body->shape == Shape::forall; body = body->parts[1]) variables.push_back(body->parts[0]);
