@@ -23,6 +23,9 @@ struct Subcommand {
 
 constexpr std::array subcommands = {
     Subcommand{"build", "Partially evaluate a Spiral program and write its F# or C", make_build_command},
+    Subcommand{"study", "Measure how much parallelism a build has, and what holds it back", make_study_command},
+    Subcommand{"generate", "Write a seeded Spiral package of any size", make_generate_command},
+    Subcommand{"bench", "Time whole builds under two policies, binaries or compilers", make_bench_command},
 };
 
 /// CLI11 would only say that an argument was not expected.

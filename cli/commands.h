@@ -28,6 +28,9 @@ class Command {
 };
 
 std::unique_ptr<Command> make_build_command();
+std::unique_ptr<Command> make_study_command();
+std::unique_ptr<Command> make_generate_command();
+std::unique_ptr<Command> make_bench_command();
 
 /// Parses the arguments, runs the subcommand that they name, and reports what it throws.
 ExitCode run_command_line(int count, const char* const* arguments);

@@ -32,7 +32,7 @@ class GraphBuilder final : public sched::EventConsumer {
 
   TaskGraph finish(Cost nanoseconds) && {
     add_serial_stage("the end", nanoseconds);
-    graph_.unit = unit_ == Unit::steps ? "steps" : "ns";
+    graph_.unit = unit_ == Unit::steps ? "steps" : time_unit;
     return std::move(graph_);
   }
 
@@ -130,6 +130,16 @@ Capture capture(const sched::Workload& workload, const sched::Policy& policy, Un
   const std::chrono::nanoseconds elapsed = std::chrono::steady_clock::now() - start;
   if (result.execution.outcome.status == "ok") result.graph = std::move(builder).finish(elapsed.count());
   return result;
+}
+
+Capture capture_fastest(const sched::Workload& workload, const sched::Policy& policy, Unit unit, std::size_t repeat) {
+  Capture fastest = capture(workload, policy, unit);
+  if (unit == Unit::steps || fastest.execution.outcome.status != "ok") return fastest;
+  for (std::size_t round = 1; round < repeat; ++round) {
+    Capture next = capture(workload, policy, unit);
+    if (next.graph.shape.work() < fastest.graph.shape.work()) fastest = std::move(next);
+  }
+  return fastest;
 }
 
 }  // namespace hopacsota::sim

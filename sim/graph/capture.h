@@ -24,4 +24,7 @@ struct Capture {
 /// Runs a build, and takes its graph from the engine's events.
 Capture capture(const sched::Workload& workload, const sched::Policy& policy = {}, Unit unit = Unit::steps);
 
+/// The same; but times are those of the build that did the least work, among `repeat`.
+Capture capture_fastest(const sched::Workload& workload, const sched::Policy& policy, Unit unit, std::size_t repeat);
+
 }  // namespace hopacsota::sim

@@ -11,6 +11,8 @@ namespace hopacsota::sim {
 
 /// Steps, nanoseconds, or whatever unit a graph names.
 using Cost = std::uint64_t;
+/// The unit of a graph whose costs are measured times.
+inline constexpr std::string_view time_unit = "ns";
 /// A body's position in its graph.
 using BodyIndex = std::uint32_t;
 using OriginIndex = std::uint32_t;

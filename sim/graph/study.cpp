@@ -110,6 +110,8 @@ std::vector<Technique> general_techniques() {
 
 double speedup(Cost work, Cost time) { return time == 0 ? 1 : static_cast<double>(work) / static_cast<double>(time); }
 
+double StageTotals::parallelism() const { return speedup(work, span); }
+
 double Study::parallelism() const { return speedup(work, span); }
 
 std::size_t Study::most_workers() const { return std::ranges::max(schedules, {}, &Prediction::workers).workers; }

@@ -97,6 +97,8 @@ struct StageTotals {
   std::string name;
   Cost work = 0;
   Cost span = 0;
+
+  double parallelism() const;
 };
 
 /// The schedule on the most workers asked about.

@@ -1,0 +1,138 @@
+#include <fmt/core.h>
+
+#include "reports/json.h"
+#include "reports/study.h"
+
+namespace hopacsota::reports {
+namespace {
+
+template <class Item>
+Json array_of(const std::vector<Item>& items, Json (*convert)(const Item&)) {
+  Json array = Json::array();
+  for (const Item& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Json origin_json(const sim::Origin& origin) {
+  return {{"kind", origin.kind}, {"name", origin.name}, {"position", origin.position}};
+}
+
+Json link_json(const sim::Share& share) {
+  Json json = origin_json(share.origin);
+  json["bodies"] = share.bodies;
+  json["cost"] = share.cost;
+  return json;
+}
+
+Json heavy_json(const sim::Share& share) {
+  Json json = link_json(share);
+  json["largest"] = share.largest;
+  return json;
+}
+
+Json kind_json(const sim::Share& share) {
+  return {{"kind", share.origin.kind}, {"bodies", share.bodies}, {"cost", share.cost}};
+}
+
+Json advice_json(const sim::Advice& advice) {
+  return {{"technique", advice.id},
+          {"text", advice.text},
+          {"target", advice.origin == sim::Origin{} ? Json() : origin_json(advice.origin)},
+          {"simulated_only", advice.is_simulated_only},
+          {"span", advice.span},
+          {"speedup", advice.speedup}};
+}
+
+Json chain_json(const sim::Chain& chain) {
+  return {{"span", chain.span},
+          {"bodies", chain.bodies},
+          {"links", array_of(chain.links, link_json)},
+          {"advice", array_of(chain.advice, advice_json)}};
+}
+
+Json schedule_json(const sim::Prediction& schedule) {
+  return {{"workers", schedule.workers},
+          {"makespan", schedule.makespan},
+          {"speedup", schedule.speedup},
+          {"lower_bound", schedule.least_speedup},
+          {"upper_bound", schedule.most_speedup}};
+}
+
+Json stage_json(const sim::StageTotals& stage) {
+  return {{"name", stage.name}, {"work", stage.work}, {"span", stage.span}};
+}
+
+Json measurement_json(const sim::Measurement& row) {
+  return {{"workers", row.workers},
+          {"stage", row.stage.empty() ? Json() : Json(row.stage)},
+          {"milliseconds", row.milliseconds},
+          {"predicted", row.predicted},
+          {"measured", row.measured},
+          {"error", row.error()}};
+}
+
+Json study_json(const sim::Study& study) {
+  if (study.status != "ok") return {{"name", study.name}, {"status", study.status}};
+  return {{"name", study.name},
+          {"status", study.status},
+          {"unit", study.unit},
+          {"priority", spelling(study.priority)},
+          {"fork_cost", study.fork_cost},
+          {"cutoff", study.cutoff},
+          {"bodies", study.bodies},
+          {"work", study.work},
+          {"span", study.span},
+          {"parallelism", study.parallelism()},
+          {"schedules", array_of(study.schedules, schedule_json)},
+          {"measurements", array_of(study.measurements, measurement_json)},
+          {"stages", array_of(study.stages, stage_json)},
+          {"chains", array_of(study.chains, chain_json)},
+          {"heaviest", array_of(study.heaviest, heavy_json)},
+          {"kinds", array_of(study.kinds, kind_json)},
+          {"leaves", {{"bodies", study.leaves.bodies}, {"cost", study.leaves.cost}}},
+          {"frontier", study.frontier}};
+}
+
+std::string json_string(const std::string& text) { return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+}  // namespace
+
+std::string studies_json(std::span<const sim::Study> studies, bool is_list, std::string_view commit) {
+  Json json = {{"commit", commit}};
+  if (is_list) {
+    json["studies"] = Json::array();
+    for (const sim::Study& study : studies) json["studies"].push_back(study_json(study));
+  } else {
+    json.update(study_json(studies.front()));
+  }
+  return json_text(json);
+}
+
+// Written as text: there can be millions of events.
+std::string study_trace(const sim::Study& study) {
+  const sim::Timeline& timeline = study.timeline;
+  const auto microseconds = [&](sim::Cost cost) {
+    return study.unit == sim::time_unit ? fmt::format("{}.{:03}", cost / 1000, cost % 1000) : std::to_string(cost);
+  };
+  std::string text = fmt::format(R"({{"traceEvents":[)"
+                                 "\n"
+                                 R"({{"ph":"M","pid":1,"name":"process_name","args":{{"name":{}}}}})",
+                                 json_string(study.name + " (simulated)"));
+  std::vector<bool> is_named(timeline.workers);
+  for (const auto& [slice, index, is_critical] : timeline.entries) {
+    if (!is_named[slice.worker]) {
+      is_named[slice.worker] = true;
+      text += ",\n" + fmt::format(R"({{"ph":"M","pid":1,"tid":{},"name":"thread_name","args":{{"name":"worker {}"}}}})",
+                                  slice.worker + 1, slice.worker);
+    }
+    const sim::Origin& origin = timeline.origins[index];
+    text += ",\n" + fmt::format(R"({{"ph":"X","pid":1,"tid":{},"ts":{},"dur":{},"name":{},"cat":{},)"
+                                R"("args":{{"body":{},"position":{},"critical":{}}}}})",
+                                slice.worker + 1, microseconds(slice.start), microseconds(slice.end - slice.start),
+                                json_string(name_of(origin)), json_string(origin.kind), slice.body, json_string(origin.position),
+                                is_critical);
+  }
+  return text + "\n]}\n";
+}
+
+}  // namespace hopacsota::reports

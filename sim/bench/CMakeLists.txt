@@ -1,0 +1,1 @@
+hopacsota_component(bench LINKS fmt::fmt Threads::Threads)

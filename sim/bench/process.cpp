@@ -1,0 +1,95 @@
+#include "sim/bench/process.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <functional>
+#include <future>
+#include <system_error>
+
+namespace hopacsota::sim {
+namespace {
+
+/// A `group` of 0 makes a new one.
+pid_t spawn(std::vector<std::string> arguments, pid_t group,
+            const std::function<void(posix_spawn_file_actions_t*)>& redirect) {
+  std::vector<char*> words;
+  words.reserve(arguments.size() + 1);
+  for (std::string& argument : arguments) words.push_back(argument.data());
+  words.push_back(nullptr);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  redirect(&actions);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setpgroup(&attributes, group);
+  pid_t process = 0;
+  const int error = posix_spawnp(&process, words[0], &actions, &attributes, words.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot run " + arguments[0]);
+  return process;
+}
+
+/// A timeout has to end a command's children too, so they get a group of their own, which Ctrl-C does not reach.
+/// Its leader therefore waits on a pipe from this process, and kills the group when that closes for any reason.
+class ProcessGroup {
+ public:
+  ProcessGroup() {
+    if (pipe2(pipe_.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "no pipe");
+    leader_ = spawn({"/bin/sh", "-c", "read -r line; kill -s KILL 0"}, 0, [this](posix_spawn_file_actions_t* actions) {
+      posix_spawn_file_actions_adddup2(actions, pipe_[0], STDIN_FILENO);
+    });
+  }
+  ProcessGroup(const ProcessGroup&) = delete;
+  ProcessGroup& operator=(const ProcessGroup&) = delete;
+
+  ~ProcessGroup() {
+    end();
+    for (const int descriptor : pipe_) close(descriptor);
+    waitpid(leader_, nullptr, 0);
+  }
+
+  pid_t id() const { return leader_; }
+  void end() const { kill(-leader_, SIGKILL); }
+
+ private:
+  std::array<int, 2> pipe_{};
+  pid_t leader_ = 0;
+};
+
+}  // namespace
+
+Exit run_process(const Launch& launch) {
+  using Clock = std::chrono::steady_clock;
+  const ProcessGroup group;
+  const Clock::time_point start = Clock::now();
+  const pid_t process = spawn(launch.arguments, group.id(), [&](posix_spawn_file_actions_t* actions) {
+    constexpr int writing = O_WRONLY | O_CREAT | O_TRUNC | O_APPEND;
+    posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, launch.output.c_str(), writing, 0666);
+    posix_spawn_file_actions_addopen(actions, STDERR_FILENO, launch.errors.c_str(), writing, 0666);
+  });
+  std::future<Exit> ending = std::async(std::launch::async, [&] {
+    int status = 0;
+    rusage usage{};
+    while (wait4(process, &status, 0, &usage) < 0 && errno == EINTR) continue;
+    return Exit{false, WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+                std::chrono::duration<double>(Clock::now() - start).count(),
+                static_cast<std::uint64_t>(usage.ru_maxrss) * 1024};
+  });
+  const bool is_late = ending.wait_for(std::chrono::duration<double>(launch.timeout_seconds)) != std::future_status::ready;
+  if (is_late) group.end();
+  Exit exit = ending.get();
+  exit.has_timed_out = is_late;
+  return exit;
+}
+
+}  // namespace hopacsota::sim
