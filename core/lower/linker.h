@@ -8,13 +8,15 @@
 #include "core/base/dialect.h"
 #include "core/infer/checked.h"
 #include "core/lower/code.h"
+#include "sched/stack.h"
 
 namespace hopacsota::core::lowered {
 
 /// Gives each global its one node, and lowers a definition only once something mentions it.
 class Linker {
  public:
-  Linker(Code& code, const infer::CheckedPackage& package, const Dialect& dialect, sched::Interner& names, sched::Stack& stack);
+  Linker(Code& code, const infer::CheckedPackage& package, const Dialect& dialect, sched::Interner& names,
+         sched::Stack& stack);
 
   TermId term(const infer::Global& global);
   TypeId type(const infer::Global& global);
