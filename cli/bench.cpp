@@ -42,13 +42,14 @@ class BenchCommand final : public Command {
         continue;
       }
       const core::BuildOptions& options = program.options;
-      const sim::Contender other = !command_.empty() ? contenders.command(options, command_)
+      const sim::Contender other = !command_.empty()  ? contenders.command(options, command_)
                                    : !binary_.empty() ? contenders.cold(options, binary_, baseline.spelling)
                                                       : ours(contenders, options, baseline);
-      bench_.comparisons.push_back(sim::compare(program.row.name, other, ours(contenders, options, policy_),
-                                                judge_for(program), bench_.rounds));
+      bench_.comparisons.push_back(
+          sim::compare(program.row.name, other, ours(contenders, options, policy_), judge_for(program), bench_.rounds));
     }
-    if (bench_.comparisons.empty()) throw UsageError("there is nothing to time; give an ENTRY or a --suite that builds");
+    if (bench_.comparisons.empty())
+      throw UsageError("there is nothing to time; give an ENTRY or a --suite that builds");
 
     if (!json_.empty()) write_file(json_, reports::bench_json(bench_));
     if (!markdown_.empty()) write_file(markdown_, reports::markdown_text(reports::document_of(bench_)));
@@ -107,6 +108,7 @@ class BenchCommand final : public Command {
 
   /// The right residual is the row's, or else that of `inline`.
   static sim::Judge judge_for(const Program& program) {
+    // An unreadable entry is wrong usage, and not a failed build.
     read_file(program.row.entry);
     if (program.row.expected.empty()) {
       // In a process of its own, since a child's peak memory includes what this process has ever held.

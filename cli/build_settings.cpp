@@ -179,16 +179,18 @@ BuildOptions BuildSettings::options_for(const std::string& entry, const std::vec
   return options;
 }
 
-std::string shell_arguments(const BuildOptions& options) {
+std::vector<std::string> arguments_for(const BuildOptions& options) {
   const BuildOptions project = project_options(options.entry);
-  std::string text = shell_word(options.entry.starts_with('-') ? "./" + options.entry : options.entry);
+  Values words = {options.entry.starts_with('-') ? "./" + options.entry : options.entry};
   for (const Field& field : fields()) {
     const Values values = field.get(options);
     if (values == field.get(project)) continue;
-    for (const std::string& value : values) text += fmt::format(" --{} {}", field.name, shell_word(value));
+    for (const std::string& value : values) words.insert(words.end(), {"--" + field.name, value});
   }
-  return text;
+  return words;
 }
+
+std::string shell_arguments(const BuildOptions& options) { return shell_words(arguments_for(options)); }
 
 sched::Policy parse_policy(std::string_view spelling) {
   try {

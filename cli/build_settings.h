@@ -29,7 +29,9 @@ class BuildSettings {
   std::vector<Setting> given_;
 };
 
-/// The entry and the flags that give these options again, quoted for a shell: `'my app/main.spi' --backend c`.
+/// The entry and the flags that give these options again.
+std::vector<std::string> arguments_for(const core::BuildOptions& options);
+/// The same, quoted for a shell: `'my app/main.spi' --backend c`.
 std::string shell_arguments(const core::BuildOptions& options);
 
 /// A whole build, from reading the files on. The workload throws `core::UnreadableInput`.

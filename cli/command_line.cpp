@@ -11,6 +11,7 @@
 #include "cli/files.h"
 #include "cli/version.h"
 #include "core/package/package.h"
+#include "sim/explore/suite.h"
 
 namespace hopacsota::cli {
 namespace {
@@ -74,6 +75,7 @@ ExitCode parse_and_run(int count, const char* const* arguments) {
   refuse_extras(app);
   if (!command) throw UsageError("name a command\n\n" + app.help());
   refuse_extras(*app.get_subcommands().front());
+  command->command_line = "hopacsota " + shell_words({arguments + 1, arguments + count});
   return command->run();
 }
 
@@ -88,6 +90,8 @@ ExitCode run_command_line(int count, const char* const* arguments) {
   try {
     return parse_and_run(count, arguments);
   } catch (const UsageError& error) {
+    return report(ExitCode::usage, error.what());
+  } catch (const sim::BadSuite& error) {
     return report(ExitCode::usage, error.what());
   } catch (const core::package::UnreadableInput& error) {
     return report(ExitCode::usage, error.what());

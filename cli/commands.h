@@ -23,8 +23,12 @@ class Command {
 
   /// Binds the flags to members.
   virtual void declare(Flags& flags) = 0;
-  /// `UsageError` and `core::UnreadableInput` end the process with `usage`, any other exception with `internal_error`.
+  /// `UsageError`, `sim::BadSuite` and `core::UnreadableInput` end the process with `usage`, and any other exception
+  /// with `internal_error`.
   virtual ExitCode run() = 0;
+
+  /// What the user typed, quoted for a shell.
+  std::string command_line;
 };
 
 std::unique_ptr<Command> make_build_command();

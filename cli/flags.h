@@ -68,6 +68,7 @@ std::vector<std::string> parse_list(std::string_view text);
 
 /// The text as one word of a POSIX shell, quoted only if it has to be.
 std::string shell_word(std::string_view text);
+std::string shell_words(const std::vector<std::string>& words);
 
 /// One `key = value` or `key = [values]` of a TOML file.
 struct TomlEntry {

@@ -40,11 +40,7 @@ std::vector<Program> ProgramFlags::programs() const {
     sim::Case& row = rows.emplace_back();
     row.name = row.entry = entry;
   }
-  try {
-    for (const std::string& suite : suites_) std::ranges::move(sim::read_suite(suite), std::back_inserter(rows));
-  } catch (const sim::BadSuite& error) {
-    throw UsageError(error.what());
-  }
+  for (const std::string& suite : suites_) std::ranges::move(sim::read_suite(suite), std::back_inserter(rows));
   tell_apart(rows);
   std::vector<Program> programs;
   programs.reserve(rows.size());

@@ -21,7 +21,7 @@ class ProgramFlags {
   void declare(Flags& flags, const std::string& entries_help);
 
   /// The entries and then the suites' rows. Rows of one name are told apart by the settings in which they differ.
-  /// Throws `UsageError`.
+  /// Throws `UsageError` and `sim::BadSuite`.
   std::vector<Program> programs() const;
   bool has_suite() const { return !suites_.empty(); }
   const BuildSettings& settings() const { return settings_; }

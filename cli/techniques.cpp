@@ -6,18 +6,17 @@ namespace hopacsota::cli {
 
 sim::StudyOptions model_for_spiral(sim::StudyOptions model) {
   using Change = sim::Technique::Change;
-  model.techniques.insert(
-      model.techniques.begin(),
-      {{.id = "annotate",
-        .advice = "annotate this join point",
-        .change = Change::no_wait,
-        .kinds = {"method"},
-        .is_simulated_only = false},
-       {.id = "hint",
-        .advice = "take every method's type as a hint from an earlier build",
-        .change = Change::no_wait,
-        .kinds = {"method"},
-        .is_wholesale = true}});
+  model.techniques.insert(model.techniques.begin(),
+                          {{.id = "annotate",
+                            .advice = "annotate this join point",
+                            .change = Change::no_wait,
+                            .kinds = {"method"},
+                            .is_simulated_only = false},
+                           {.id = "hint",
+                            .advice = "take every method's type as a hint from an earlier build",
+                            .change = Change::no_wait,
+                            .kinds = {"method"},
+                            .is_wholesale = true}});
   return model;
 }
 

@@ -55,4 +55,10 @@ std::string shell_word(std::string_view text) {
   return word += '\'';
 }
 
+std::string shell_words(const std::vector<std::string>& words) {
+  std::string text;
+  for (const std::string& word : words) text.append(text.empty() ? "" : " ").append(shell_word(word));
+  return text;
+}
+
 }  // namespace hopacsota::cli

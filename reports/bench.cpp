@@ -71,7 +71,9 @@ std::vector<std::string> names_where(const sim::Bench& bench, Test test) {
   return names;
 }
 
-std::vector<std::string> losses(const sim::Bench& bench) { return names_where(bench, std::mem_fn(&Comparison::is_loss)); }
+std::vector<std::string> losses(const sim::Bench& bench) {
+  return names_where(bench, std::mem_fn(&Comparison::is_loss));
+}
 
 Json timing_json(const Timing& timing) {
   Json json = {{"status", spelling(timing.ending)}};

@@ -75,8 +75,8 @@ class Canvas {
   double y(double up) const { return plot_top + (1 - up) * height_; }
 
   void label(std::string_view anchor, double at_x, double at_y, std::string_view text) {
-    body_ += fmt::format("<text class=\"{}\" x=\"{:.1f}\" y=\"{:.1f}\">{}</text>\n", anchor, at_x, at_y,
-                         html_escaped(text));
+    body_ +=
+        fmt::format("<text class=\"{}\" x=\"{:.1f}\" y=\"{:.1f}\">{}</text>\n", anchor, at_x, at_y, html_escaped(text));
   }
 
   double height_;
@@ -122,7 +122,8 @@ std::vector<std::vector<Run>> runs_by_worker(const sim::Timeline& timeline, std:
 std::string hint_for(const Run& run, const sim::Study& study) {
   const sim::Origin& origin = study.timeline.origins[run.first->origin];
   return fmt::format("{} {}{}: {}", name_of(origin), origin.position,
-                     run.slices == 1 ? "" : fmt::format(" and {} more", run.slices - 1), cost_text(run.busy, study.unit));
+                     run.slices == 1 ? "" : fmt::format(" and {} more", run.slices - 1),
+                     cost_text(run.busy, study.unit));
 }
 
 }  // namespace
@@ -182,16 +183,18 @@ Figure timeline_chart(const sim::Study& study) {
     bool is_other = false;
     for (const Run& run : lane) {
       const char* style = 2 * run.critical > run.busy ? "critical" : (is_other = !is_other) ? "other" : "slice";
-      canvas.box(style, sim::speedup(run.first->slice.start, timeline.makespan), sim::speedup(run.end, timeline.makespan),
-                 top - 0.9 * lane_height, top - 0.1 * lane_height, hint_for(run, study));
+      canvas.box(style, sim::speedup(run.first->slice.start, timeline.makespan),
+                 sim::speedup(run.end, timeline.makespan), top - 0.9 * lane_height, top - 0.1 * lane_height,
+                 hint_for(run, study));
     }
     top -= lane_height;
   }
   canvas.legend("critical", "bodies of the critical chain");
   canvas.legend("slice", "other bodies");
   const std::string axis = study.unit == sim::time_unit ? "time" : study.unit;
-  return std::move(canvas).finish("What each worker runs over time",
-                                  lanes == timeline.workers ? axis : fmt::format("{} (the first {} workers)", axis, lanes));
+  return std::move(canvas).finish(
+      "What each worker runs over time",
+      lanes == timeline.workers ? axis : fmt::format("{} (the first {} workers)", axis, lanes));
 }
 
 Figure frontier_chart(const sim::Study& study) {

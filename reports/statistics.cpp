@@ -18,4 +18,12 @@ std::string statistics_json(const sched::Execution& execution, const sched::Poli
                     {"milliseconds", milliseconds}});
 }
 
+std::vector<sched::PhaseTime> phases_in(std::string_view statistics) {
+  const Json json = Json::parse(statistics, nullptr, false);
+  std::vector<sched::PhaseTime> phases;
+  if (!json.contains("milliseconds")) return phases;
+  for (const auto& [phase, milliseconds] : json["milliseconds"].items()) phases.push_back({phase, milliseconds});
+  return phases;
+}
+
 }  // namespace hopacsota::reports

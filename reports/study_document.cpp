@@ -106,7 +106,8 @@ class Details {
   void chain(std::size_t index) {
     const sim::Chain& chain = study_.chains[index];
     if (chain.links.empty()) return;
-    section(index == 0 ? "Critical chain" : fmt::format("Critical chain {}, once the one before is shortened", index + 1));
+    section(index == 0 ? "Critical chain"
+                       : fmt::format("Critical chain {}, once the one before is shortened", index + 1));
     say(fmt::format("It takes {}, through {}.", with_unit(chain.span, study_.unit),
                     counted(chain.bodies, "body", "bodies")));
     Table links{{right("Of the span"), right("Cost"), right("Bodies"), left("Kind"), left("Name"), left("Position")}};
@@ -116,8 +117,8 @@ class Details {
     }
     document_.emplace_back(std::move(links));
     if (chain.advice.empty()) return;
-    Table advice{{right("New span"), right(fmt::format("Speedup on {}", study_.most_workers())), left("What would help"),
-                  left("Name"), left("Position")}};
+    Table advice{{right("New span"), right(fmt::format("Speedup on {}", study_.most_workers())),
+                  left("What would help"), left("Name"), left("Position")}};
     for (const sim::Advice& item : chain.advice) {
       advice.rows.push_back(
           {cost(item.span), ratio(item.speedup), advice_text(item), item.origin.name, item.origin.position});
@@ -142,7 +143,8 @@ class Details {
     if (study_.kinds.size() > 1) {
       Table kinds{{left("Kind"), right("Bodies"), right("Cost"), right("Of the work")}};
       for (const sim::Share& kind : study_.kinds) {
-        kinds.rows.push_back({kind.origin.kind, grouped(kind.bodies), cost(kind.cost), percent(kind.cost, study_.work)});
+        kinds.rows.push_back(
+            {kind.origin.kind, grouped(kind.bodies), cost(kind.cost), percent(kind.cost, study_.work)});
       }
       document_.emplace_back(std::move(kinds));
     }
@@ -155,7 +157,8 @@ class Details {
     if (has_charts_) {
       document_.emplace_back(frontier_chart(study_));
     } else {
-      say(fmt::format("{} (logarithmic; at most {:.1f})", sparkline(study_.frontier), std::ranges::max(study_.frontier)));
+      say(fmt::format("{} (logarithmic; at most {:.1f})", sparkline(study_.frontier),
+                      std::ranges::max(study_.frontier)));
     }
   }
 
@@ -207,10 +210,10 @@ void summarize(std::span<const Study> studies, Document& document) {
   for (const Study& study : studies) table.rows.push_back(summary_row(study, speedups));
   document.emplace_back(std::move(table));
   if (built == studies.end()) return;
-  document.emplace_back(Paragraph{
-      fmt::format("The speedups on each number of workers are simulated, in {} order. The one after a piece of advice is "
-                  "on {}, as if it were taken.",
-                  spelling(built->priority), counted(built->most_workers(), "worker", "workers"))});
+  document.emplace_back(Paragraph{fmt::format(
+      "The speedups on each number of workers are simulated, in {} order. The one after a piece of advice is "
+      "on {}, as if it were taken.",
+      spelling(built->priority), counted(built->most_workers(), "worker", "workers"))});
   summarize_measurements(studies, document);
 }
 
@@ -238,8 +241,8 @@ Document document_of(std::span<const Study> studies, StudyLayout layout) {
 std::string studies_html(std::span<const Study> studies, StudyLayout layout, std::string_view made_by) {
   layout.has_charts = true;
   Document document = document_of(studies, layout);
-  const std::string title = "Parallelism of " + (layout.is_list ? counted(studies.size(), "program", "programs")
-                                                                 : studies.front().name);
+  const std::string title =
+      "Parallelism of " + (layout.is_list ? counted(studies.size(), "program", "programs") : studies.front().name);
   if (layout.is_list) document.insert(document.begin(), Heading{1, title});
   document.emplace_back(Paragraph{fmt::format("Made by {}.", made_by)});
   return html_text(document, title, chart_style);

@@ -63,12 +63,9 @@ Json stage_json(const sim::StageTotals& stage) {
 }
 
 Json measurement_json(const sim::Measurement& row) {
-  return {{"workers", row.workers},
-          {"stage", row.stage.empty() ? Json() : Json(row.stage)},
-          {"milliseconds", row.milliseconds},
-          {"predicted", row.predicted},
-          {"measured", row.measured},
-          {"error", row.error()}};
+  return {{"workers", row.workers},           {"stage", row.stage.empty() ? Json() : Json(row.stage)},
+          {"milliseconds", row.milliseconds}, {"predicted", row.predicted},
+          {"measured", row.measured},         {"error", row.error()}};
 }
 
 Json study_json(const sim::Study& study) {
@@ -93,7 +90,9 @@ Json study_json(const sim::Study& study) {
           {"frontier", study.frontier}};
 }
 
-std::string json_string(const std::string& text) { return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace); }
+std::string json_string(const std::string& text) {
+  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
 
 }  // namespace
 
@@ -129,8 +128,8 @@ std::string study_trace(const sim::Study& study) {
     text += ",\n" + fmt::format(R"({{"ph":"X","pid":1,"tid":{},"ts":{},"dur":{},"name":{},"cat":{},)"
                                 R"("args":{{"body":{},"position":{},"critical":{}}}}})",
                                 slice.worker + 1, microseconds(slice.start), microseconds(slice.end - slice.start),
-                                json_string(name_of(origin)), json_string(origin.kind), slice.body, json_string(origin.position),
-                                is_critical);
+                                json_string(name_of(origin)), json_string(origin.kind), slice.body,
+                                json_string(origin.position), is_critical);
   }
   return text + "\n]}\n";
 }

@@ -41,7 +41,9 @@ std::optional<double> Comparison::ratio() const {
   return candidate.minimum() / baseline.minimum();
 }
 
-bool Comparison::is_loss() const { return baseline.ending == Ending::ok && (candidate.ending != Ending::ok || ratio() > 1); }
+bool Comparison::is_loss() const {
+  return baseline.ending == Ending::ok && (candidate.ending != Ending::ok || ratio() > 1);
+}
 
 bool Comparison::passes(std::optional<double> most_ratio) const {
   if (baseline.seconds.empty() || candidate.seconds.empty()) return false;

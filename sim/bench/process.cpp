@@ -85,7 +85,8 @@ Exit run_process(const Launch& launch) {
                 std::chrono::duration<double>(Clock::now() - start).count(),
                 static_cast<std::uint64_t>(usage.ru_maxrss) * 1024};
   });
-  const bool is_late = ending.wait_for(std::chrono::duration<double>(launch.timeout_seconds)) != std::future_status::ready;
+  const bool is_late =
+      ending.wait_for(std::chrono::duration<double>(launch.timeout_seconds)) != std::future_status::ready;
   if (is_late) group.end();
   Exit exit = ending.get();
   exit.has_timed_out = is_late;

@@ -19,7 +19,8 @@ TEST(Process, AMissingProgramIsAnError) { EXPECT_THROW(run_process({{"/no/such/p
 TEST(Process, ATimeoutEndsTheChildrenToo) {
   std::array<int, 2> ends{};
   ASSERT_EQ(pipe(ends.data()), 0);
-  EXPECT_TRUE(run_process({.arguments = {"sh", "-c", "sleep 1000 & sleep 1000"}, .timeout_seconds = 0.2}).has_timed_out);
+  EXPECT_TRUE(
+      run_process({.arguments = {"sh", "-c", "sleep 1000 & sleep 1000"}, .timeout_seconds = 0.2}).has_timed_out);
   // They all inherited the pipe, so this returns only once none is left.
   close(ends[1]);
   char byte = 0;
