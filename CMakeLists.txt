@@ -14,3 +14,5 @@ foreach(component IN LISTS components)
   get_filename_component(folder "${component}" DIRECTORY)
   add_subdirectory("${folder}")
 endforeach()
+
+include(cmake/install.cmake)

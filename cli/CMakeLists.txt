@@ -1,4 +1,4 @@
-hopacsota_component(cli LINKS hopacsota_build hopacsota_generate hopacsota_policies hopacsota_reports CLI11::CLI11)
+hopacsota_component(cli LINKS hopacsota_build hopacsota_explore hopacsota_generate hopacsota_policies hopacsota_reports CLI11::CLI11)
 
 add_custom_target(version
   COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" -DVERSION=${PROJECT_VERSION}
@@ -7,9 +7,11 @@ add_custom_target(version
 add_dependencies(hopacsota_cli version)
 set_source_files_properties(version.cpp PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}")
 
-add_executable(hopacsota EXCLUDE_FROM_ALL main.cpp)
+add_executable(hopacsota main.cpp)
 if(NOT HOPACSOTA_SANITIZE)
   # It replaces malloc and new, so nothing names it, and the linker must be told to keep it.
   target_link_libraries(hopacsota PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC_LIBRARY} -Wl,--pop-state)
 endif()
 target_link_libraries(hopacsota PRIVATE hopacsota_cli)
+
+hopacsota_python_tests(cli)

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "cli/build_settings.h"
+#include "cli/files.h"
 #include "reports/statistics.h"
 #include "sched/execute.h"
 #include "sim/bench/process.h"

@@ -5,10 +5,10 @@
 #include <string>
 #include <string_view>
 
-#include "cli/files.h"
 #include "core/base/options.h"
 #include "sched/policy.h"
 #include "sim/bench/comparison.h"
+#include "sim/explore/scratch_folder.h"
 
 namespace hopacsota::cli {
 
@@ -29,11 +29,11 @@ class Contenders {
 
  private:
   sim::Attempt run(const std::vector<std::string>& arguments, bool prints_residual) const;
-  std::string file(std::string_view name) const { return scratch_.path() + '/' + std::string(name); }
+  std::string file(std::string_view name) const { return scratch_.path() / name; }
 
   double timeout_seconds_;
   std::string phase_;
-  ScratchFolder scratch_;
+  sim::ScratchFolder scratch_;
 };
 
 }  // namespace hopacsota::cli

@@ -100,16 +100,6 @@ void require_apart(const std::vector<NamedPath>& paths) {
   }
 }
 
-ScratchFolder::ScratchFolder() : path_(environment("TMPDIR").empty() ? "/tmp" : environment("TMPDIR")) {
-  path_ += "/hopacsota-XXXXXX";
-  if (mkdtemp(path_.data()) == nullptr) refuse("make", path_, errno);
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 void write_error_stream(std::string_view text) { put(stderr, text); }
 
 bool is_terminal(Stream stream) { return isatty(static_cast<int>(stream)) != 0 && environment("TERM") != "dumb"; }

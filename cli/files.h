@@ -24,21 +24,6 @@ struct NamedPath {
 /// Throws `UsageError` if two of the paths are one file, so that neither is lost to the other.
 void require_apart(const std::vector<NamedPath>& paths);
 
-/// A new folder for temporary files, which is removed with all that is in it.
-class ScratchFolder {
- public:
-  /// Throws `UsageError`.
-  ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder();
-
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
-
 void write_error_stream(std::string_view text);
 
 enum class Stream : int { output = 1, error = 2 };

@@ -10,6 +10,7 @@
 #include "cli/version.h"
 #include "policies/policies.h"
 #include "reports/study.h"
+#include "sim/explore/scratch_folder.h"
 #include "sim/graph/graph_files.h"
 #include "sim/graph/measure.h"
 
@@ -160,13 +161,13 @@ class StudyCommand final : public Command {
   void study_generated() {
     for (const core::generate::Shape shape : shapes_) {
       for (const std::size_t modules : sizes_) {
-        const ScratchFolder folder;
+        const sim::ScratchFolder folder;
         recipe_.shape = shape;
         recipe_.modules = modules;
         Program program{{}, programs_.settings().options_for(write_package(recipe_, folder.path()))};
         program.row.name = fmt::format("{}, {} module{}", core::generate::shape_names[static_cast<std::size_t>(shape)],
                                        reports::grouped(modules), modules == 1 ? "" : "s");
-        study_program(program, folder.path() + '/');
+        study_program(program, folder.path().filename().string() + '/');
       }
     }
   }

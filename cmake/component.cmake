@@ -33,3 +33,19 @@ function(hopacsota_component name)
     add_dependencies(benchmarks ${name}_benchmark)
   endif()
 endfunction()
+
+# hopacsota_python_tests(PREFIX)
+#
+# Makes each `NAME_test.py` of the current folder the test `PREFIX_NAME`. It finds the program in `$HOPACSOTA`.
+function(hopacsota_python_tests prefix)
+  if(NOT HOPACSOTA_TESTS)
+    return()
+  endif()
+  file(GLOB tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.py)
+  foreach(test IN LISTS tests)
+    string(REPLACE "_test.py" "" name "${prefix}_${test}")
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v "${test}"
+             WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "HOPACSOTA=$<TARGET_FILE:hopacsota>")
+  endforeach()
+endfunction()

@@ -1,0 +1,10 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Boost COMPONENTS context)
+find_dependency(fmt)
+find_dependency(nlohmann_json)
+find_dependency(pugixml)
+find_dependency(TBB)
+find_dependency(Threads)
+find_dependency(tsl-robin-map)
+
+include("${CMAKE_CURRENT_LIST_DIR}/hopacsota-targets.cmake")
