@@ -6,7 +6,7 @@ import shutil
 from test_program import ILL_TYPED, ROOT, ProgramTest
 
 PRINTING = 'inl main () : i32 =\n    print_static "hello"\n    0\n'
-LITERALS = "inl main () = dyn 1, dyn 1.5\n"
+LITERALS = "inl main () : i32 * i32 = real 1, 1.5\n"
 
 
 class Output(ProgramTest):

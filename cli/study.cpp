@@ -66,10 +66,11 @@ class StudyCommand final : public Command {
   void declare_model(Flags flags) {
     constexpr std::uint64_t most_workers = 1'000'000;
     constexpr std::uint64_t most_fork_cost = 1'000'000'000;
-    flags.read({"--cost", "steps|time", "Exact evaluator steps, or the measured time of all phases (default: steps)"},
-               [this](const std::string& value) {
-                 unit_ = parse_choice(value, {"steps", "time"}) == 0 ? sim::Unit::steps : sim::Unit::nanoseconds;
-               });
+    flags.read(
+        {"--cost", "steps|time", "Exact evaluator steps, or the measured time of all phases (default: steps)"},
+        [this](const std::string& value) {
+          capture_.unit = parse_choice(value, {"steps", "time"}) == 0 ? sim::Unit::steps : sim::Unit::nanoseconds;
+        });
     flags.read({"--workers", "LIST", "The numbers of workers to simulate (default: 1,2,4,8)"},
                [this](const std::string& value) { model_.workers = parse_counts(value, most_workers); });
     const std::string priorities = "critical-path, fifo, leaves-first, id, random:SEED";
@@ -83,9 +84,10 @@ class StudyCommand final : public Command {
                  most_fork_cost);
     flags.number({"--cutoff", "N", "Bodies that cost less run in their caller's place"}, model_.cutoff);
     flags.read({"--policy", "POLICY", policy_help("The schedule of the studied build (default: inline)")},
-               [this](const std::string& value) { policy_ = parse_policy(value); });
+               [this](const std::string& value) { capture_.policy = parse_policy(value); });
     flags.toggle("--measure", "Also run on real threads, at the worker counts that this machine has", measures_);
-    flags.number({"--repeat", "N", "Of how many builds the fastest counts, wherever time is measured"}, repeat_, 1);
+    flags.number({"--repeat", "N", "Of how many builds the fastest counts, wherever time is measured"}, capture_.repeat,
+                 1);
   }
 
   void declare_scaling(Flags flags) {
@@ -137,7 +139,7 @@ class StudyCommand final : public Command {
   /// `scratch` is left out of positions, so that the reports are the same from run to run.
   void study_program(const Program& program, std::string_view scratch = {}) {
     const sched::Workload workload = workload_for(program.options);
-    sim::Capture capture = sim::capture_fastest(workload, policy_, unit_, repeat_);
+    sim::Capture capture = sim::capture(workload, capture_);
     const sched::Outcome& outcome = capture.execution.outcome;
     if (outcome.status != "ok") {
       studies_.emplace_back().name = program.row.name;
@@ -153,9 +155,9 @@ class StudyCommand final : public Command {
       }
     }
     sim::StudyOptions model = model_for_spiral(model_);
-    model.alternatives = alternatives_to(program.options, capture, unit_);
+    model.alternatives = alternatives_to(program.options, capture, capture_);
     sim::Study& study = add(program.row.name, capture.graph, model);
-    if (measures_) study.measurements = sim::measure(workload, study, policies::core_count(), repeat_);
+    if (measures_) study.measurements = sim::measure(workload, study, policies::core_count(), capture_.repeat);
   }
 
   void study_generated() {
@@ -181,10 +183,9 @@ class StudyCommand final : public Command {
 
   ProgramFlags programs_;
   sim::StudyOptions model_;
-  sim::Unit unit_ = sim::Unit::steps;
-  sched::Policy policy_;
+  /// What the front end spends is no evaluator's step.
+  sim::CaptureOptions capture_ = {.repeat = 5, .stepless_phases = {"analyze"}};
   bool measures_ = false;
-  std::uint64_t repeat_ = 5;
 
   std::vector<std::size_t> sizes_;
   std::vector<core::generate::Shape> shapes_ = {core::generate::Shape::independent};

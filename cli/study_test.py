@@ -41,10 +41,9 @@ class Programs(ProgramTest):
         direct = self.json_of("study", self.generated(), "--save-graph", "graph.json")
         self.assertEqual({**self.json_of("study", "graph.json"), "name": direct["name"]}, direct)
 
-    def test_the_work_is_the_steps_of_the_build(self):
-        entry = self.generated()
-        statistics = json.loads(self.hopacsota("build", entry, "--stats", "-").stdout)
-        self.assertEqual(self.json_of("study", entry)["work"], statistics["steps"])
+    def test_steps_are_the_evaluators_alone(self):
+        found = self.json_of("study", self.package())
+        self.assertEqual({row["kind"]: row["bodies"] for row in found["kinds"]}, {"main": 1, "method": 2})
 
     def test_advice_names_the_join_point_and_says_what_the_engine_lacks(self):
         found = self.json_of("study", self.generated("--unannotated", 1))

@@ -21,10 +21,10 @@ sim::StudyOptions model_for_spiral(sim::StudyOptions model) {
 }
 
 std::vector<sim::Alternative> alternatives_to(core::BuildOptions options, const sim::Capture& captured,
-                                              sim::Unit unit) {
+                                              const sim::CaptureOptions& how) {
   if (options.validation.value_or(options.dialect->default_validation) == core::Validation::cached) return {};
   options.validation = core::Validation::cached;
-  sim::Capture cached = sim::capture(workload_for(std::move(options)), {}, unit);
+  sim::Capture cached = sim::capture(workload_for(std::move(options)), how);
   if (cached.execution.outcome.status != "ok") return {};
   if (cached.execution.statistics.bodies == captured.execution.statistics.bodies) return {};
   return {{"cache-validation", "cache the validations, with --validation cached", std::move(cached.graph.shape)}};

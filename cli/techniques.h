@@ -12,6 +12,7 @@ namespace hopacsota::cli {
 sim::StudyOptions model_for_spiral(sim::StudyOptions model);
 
 /// The graphs of the same program under other build settings, where they differ from the one captured.
-std::vector<sim::Alternative> alternatives_to(core::BuildOptions options, const sim::Capture& captured, sim::Unit unit);
+std::vector<sim::Alternative> alternatives_to(core::BuildOptions options, const sim::Capture& captured,
+                                              const sim::CaptureOptions& how);
 
 }  // namespace hopacsota::cli

@@ -189,8 +189,8 @@ Figure timeline_chart(const sim::Study& study) {
     }
     top -= lane_height;
   }
-  canvas.legend("critical", "bodies of the critical chain");
-  canvas.legend("slice", "other bodies");
+  canvas.legend("critical", "the critical chain");
+  canvas.legend("slice", "other work");
   const std::string axis = study.unit == sim::time_unit ? "time" : study.unit;
   return std::move(canvas).finish(
       "What each worker runs over time",

@@ -57,8 +57,8 @@ class Details {
     if (study_.stages.size() > 1) stages();
     schedules();
     if (!study_.measurements.empty()) measurements();
-    for (std::size_t index = 0; index < study_.chains.size(); ++index) chain(index);
     if (has_charts_ && !study_.timeline.entries.empty()) timeline();
+    for (std::size_t index = 0; index < study_.chains.size(); ++index) chain(index);
     bodies();
     if (!study_.frontier.empty()) frontier();
   }

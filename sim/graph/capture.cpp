@@ -14,11 +14,11 @@ using sched::Event;
 
 class GraphBuilder final : public sched::EventConsumer {
  public:
-  explicit GraphBuilder(Unit unit) : unit_(unit) {}
+  explicit GraphBuilder(const CaptureOptions& options) : options_(&options), unit_(options.unit) {}
 
   void consume(const Event& event) override {
     switch (event.type) {
-      case Event::Type::restarted: *this = GraphBuilder(unit_); return pass_time(event.nanoseconds);
+      case Event::Type::restarted: *this = GraphBuilder(*options_); return pass_time(event.nanoseconds);
       case Event::Type::phase_began: return begin_phase(event);
       case Event::Type::phase_ended: return end_phase(event);
       case Event::Type::expanded: return expand(event);
@@ -31,7 +31,7 @@ class GraphBuilder final : public sched::EventConsumer {
   }
 
   TaskGraph finish(Cost nanoseconds) && {
-    add_serial_stage("the end", nanoseconds);
+    add_serial_stage("after " + phase_, nanoseconds);
     graph_.unit = unit_ == Unit::steps ? "steps" : time_unit;
     return std::move(graph_);
   }
@@ -78,12 +78,13 @@ class GraphBuilder final : public sched::EventConsumer {
 
   void begin_phase(const Event& event) {
     phase_ = event.text;
-    add_serial_stage(phase_, event.nanoseconds);
+    add_serial_stage("before " + phase_, event.nanoseconds);
   }
 
   void end_phase(const Event& event) {
     pass_time(event.nanoseconds);
-    if (std::ranges::any_of(drafts_, &Draft::cost)) {
+    const bool is_counted = unit_ != Unit::steps || std::ranges::count(options_->stepless_phases, phase_) == 0;
+    if (is_counted && std::ranges::any_of(drafts_, &Draft::cost)) {
       graph_.shape.stages.push_back({phase_, {static_cast<BodyIndex>(graph_.shape.size())}});
       for (Draft& draft : drafts_) add_body(draft);
     } else {
@@ -93,9 +94,8 @@ class GraphBuilder final : public sched::EventConsumer {
     open_.clear();
   }
 
-  void add_serial_stage(const std::string& next, Cost nanoseconds) {
+  void add_serial_stage(const std::string& name, Cost nanoseconds) {
     if (unit_ == Unit::steps || nanoseconds <= counted_until_) return;
-    const std::string name = "before " + next;
     graph_.shape.stages.push_back({name, {static_cast<BodyIndex>(graph_.shape.size())}});
     Draft draft{sched::BodyId::none, {"serial", name, ""}, nanoseconds - counted_until_};
     add_body(draft);
@@ -111,6 +111,7 @@ class GraphBuilder final : public sched::EventConsumer {
     }
   }
 
+  const CaptureOptions* options_;
   Unit unit_;
   TaskGraph graph_;
   tsl::robin_map<std::string, OriginIndex> origins_;
@@ -121,22 +122,22 @@ class GraphBuilder final : public sched::EventConsumer {
   Cost counted_until_ = 0;
 };
 
-}  // namespace
-
-Capture capture(const sched::Workload& workload, const sched::Policy& policy, Unit unit) {
-  GraphBuilder builder(unit);
+Capture capture_once(const sched::Workload& workload, const CaptureOptions& options) {
+  GraphBuilder builder(options);
   const auto start = std::chrono::steady_clock::now();
-  Capture result{sched::execute(workload, policy, &builder), {}};
+  Capture result{sched::execute(workload, options.policy, &builder), {}};
   const std::chrono::nanoseconds elapsed = std::chrono::steady_clock::now() - start;
   if (result.execution.outcome.status == "ok") result.graph = std::move(builder).finish(elapsed.count());
   return result;
 }
 
-Capture capture_fastest(const sched::Workload& workload, const sched::Policy& policy, Unit unit, std::size_t repeat) {
-  Capture fastest = capture(workload, policy, unit);
-  if (unit == Unit::steps || fastest.execution.outcome.status != "ok") return fastest;
-  for (std::size_t round = 1; round < repeat; ++round) {
-    Capture next = capture(workload, policy, unit);
+}  // namespace
+
+Capture capture(const sched::Workload& workload, const CaptureOptions& options) {
+  Capture fastest = capture_once(workload, options);
+  if (options.unit == Unit::steps || fastest.execution.outcome.status != "ok") return fastest;
+  for (std::size_t round = 1; round < options.repeat; ++round) {
+    Capture next = capture_once(workload, options);
     if (next.graph.shape.work() < fastest.graph.shape.work()) fastest = std::move(next);
   }
   return fastest;

@@ -21,10 +21,16 @@ struct Capture {
   TaskGraph graph;
 };
 
-/// Runs a build, and takes its graph from the engine's events.
-Capture capture(const sched::Workload& workload, const sched::Policy& policy = {}, Unit unit = Unit::steps);
+struct CaptureOptions {
+  sched::Policy policy = {};
+  Unit unit = Unit::steps;
+  /// Times are those of the build that did the least work, among this many.
+  std::size_t repeat = 1;
+  /// Their steps are not counted, for a workload whose phases do not all mean the same by a step.
+  std::vector<std::string> stepless_phases = {};
+};
 
-/// The same; but times are those of the build that did the least work, among `repeat`.
-Capture capture_fastest(const sched::Workload& workload, const sched::Policy& policy, Unit unit, std::size_t repeat);
+/// Runs a build, and takes its graph from the engine's events.
+Capture capture(const sched::Workload& workload, const CaptureOptions& options = {});
 
 }  // namespace hopacsota::sim

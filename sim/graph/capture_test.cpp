@@ -15,7 +15,7 @@ namespace test = sched::test;
 
 std::uint32_t below(std::uint32_t bound) { return *rc::gen::resize(100, rc::gen::inRange<std::uint32_t>(0, bound)); }
 
-/// A node awaits only later ones, so it builds.
+/// A node awaits only later ones, so few programs have a cycle.
 test::Graph random_program() {
   test::Graph program;
   const std::uint32_t size = 1 + below(12);
@@ -40,17 +40,18 @@ TEST(Capture, HasEveryReferenceAtItsOffset) {
             (std::vector<Reference>{{5, 1, Need::fork}, {6, 2, Need::await}}));
   EXPECT_EQ(study(graph).work, 17);
   EXPECT_EQ(study(graph).span, 16);
+  EXPECT_EQ(capture(test::workload_of(program), {.stepless_phases = {"evaluate"}}).graph.shape.size(), 0);
 }
 
 RC_GTEST_PROP(Capture, GivesTheSameGraphUnderEveryPolicy, ()) {
   const test::Graph program = random_program();
   const Capture oracle = capture(test::workload_of(program));
-  RC_ASSERT(oracle.execution.outcome.status == "ok");
+  RC_PRE(oracle.execution.outcome.status == "ok");
   RC_ASSERT(oracle.graph.shape.work() == oracle.execution.statistics.steps);
   const std::string seed = std::to_string(below(1000));
   for (const sched::Policy& policy :
        policies::parse_list("dfs,bfs,tbb:3,random:" + seed + ",sim:" + seed + ":3,pct:" + seed + ":2")) {
-    RC_ASSERT(json_text(capture(test::workload_of(program), policy).graph) == json_text(oracle.graph));
+    RC_ASSERT(json_text(capture(test::workload_of(program), {policy}).graph) == json_text(oracle.graph));
   }
 }
 

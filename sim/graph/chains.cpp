@@ -14,6 +14,8 @@ namespace {
 constexpr std::size_t most_chains = 3;
 constexpr std::size_t most_links = 8;
 constexpr std::size_t origins_per_technique = 3;
+/// Advice has to take more than one part in this many off the span.
+constexpr Cost least_gain = 1000;
 /// All the trials of a study together simulate about this many segments, but there is always one.
 constexpr std::size_t segment_budget = 3'000'000;
 
@@ -173,7 +175,7 @@ class Adviser {
                     technique.is_simulated_only};
       Variant variant{apply(trial, shape, unlimited), {}};
       variant.unlimited = simulate(variant.shape, advice);
-      if (advice.span >= chain.span) continue;
+      if (advice.span >= chain.span - chain.span / least_gain) continue;
       // The trials of a technique stand for each other: only its best is shown.
       const auto rival = std::ranges::find(chain.advice, advice.id, &Advice::id);
       if (!best || advice.span < best->unlimited.makespan) best = std::move(variant);

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <future>
 #include <map>
-#include <numeric>
+#include <utility>
 
 #include "sim/graph/chains.h"
 
@@ -90,13 +90,24 @@ Prediction predict(const Study& study, std::size_t workers, const Schedule& sche
 }
 
 Timeline timeline_of(const TaskGraph& graph, const Schedule& unlimited, std::size_t workers, const Schedule& schedule) {
-  std::vector<bool> is_critical(graph.shape.size());
-  for (const Cause& segment : critical_path(graph.shape, unlimited)) {
-    if (graph.shape.segment_cost(segment.body, segment.segment) > 0) is_critical[segment.body] = true;
+  // All of a body up to where the chain last leaves it has to run before the chain can go on.
+  const Shape& shape = graph.shape;
+  std::vector<Cost> critical_until(shape.size());
+  for (const auto [body, segment] : critical_path(shape, unlimited)) {
+    const auto references = shape.references(body);
+    critical_until[body] = segment < references.size() ? references[segment].offset : shape.cost(body);
   }
+  std::vector<Cost> done(shape.size());
   Timeline timeline{workers, schedule.makespan, {}, graph.origins};
   for (const Slice& slice : schedule.slices) {
-    timeline.entries.push_back({slice, graph.shape.origin(slice.body), is_critical[slice.body]});
+    const Cost before = std::exchange(done[slice.body], done[slice.body] + slice.end - slice.start);
+    const Cost critical =
+        critical_until[slice.body] == shape.cost(slice.body) ? done[slice.body] : critical_until[slice.body];
+    const Cost middle = slice.start + std::clamp(critical, before, done[slice.body]) - before;
+    const OriginIndex origin = shape.origin(slice.body);
+    if (slice.start < middle)
+      timeline.entries.push_back({{slice.body, slice.worker, slice.start, middle}, origin, true});
+    if (middle < slice.end) timeline.entries.push_back({{slice.body, slice.worker, middle, slice.end}, origin, false});
   }
   return timeline;
 }

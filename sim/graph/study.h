@@ -106,7 +106,7 @@ struct Timeline {
   struct Entry {
     Slice slice;
     OriginIndex origin;
-    /// Its body is on the first chain.
+    /// It is on the first chain, or leads to it within its body.
     bool is_critical;
   };
   std::size_t workers = 0;
