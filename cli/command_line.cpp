@@ -11,6 +11,7 @@
 #include "cli/files.h"
 #include "cli/version.h"
 #include "core/package/package.h"
+#include "sim/explore/suite.h"
 
 namespace hopacsota::cli {
 namespace {
@@ -23,6 +24,9 @@ struct Subcommand {
 
 constexpr std::array subcommands = {
     Subcommand{"build", "Partially evaluate a Spiral program and write its F# or C", make_build_command},
+    Subcommand{"study", "Measure how much parallelism a build has, and what holds it back", make_study_command},
+    Subcommand{"generate", "Write a seeded Spiral package of any size", make_generate_command},
+    Subcommand{"bench", "Time whole builds under two policies, binaries or compilers", make_bench_command},
 };
 
 /// CLI11 would only say that an argument was not expected.
@@ -71,6 +75,7 @@ ExitCode parse_and_run(int count, const char* const* arguments) {
   refuse_extras(app);
   if (!command) throw UsageError("name a command\n\n" + app.help());
   refuse_extras(*app.get_subcommands().front());
+  command->command_line = "hopacsota " + shell_words({arguments + 1, arguments + count});
   return command->run();
 }
 
@@ -85,6 +90,8 @@ ExitCode run_command_line(int count, const char* const* arguments) {
   try {
     return parse_and_run(count, arguments);
   } catch (const UsageError& error) {
+    return report(ExitCode::usage, error.what());
+  } catch (const sim::BadSuite& error) {
     return report(ExitCode::usage, error.what());
   } catch (const core::package::UnreadableInput& error) {
     return report(ExitCode::usage, error.what());

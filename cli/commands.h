@@ -23,11 +23,18 @@ class Command {
 
   /// Binds the flags to members.
   virtual void declare(Flags& flags) = 0;
-  /// `UsageError` and `core::UnreadableInput` end the process with `usage`, any other exception with `internal_error`.
+  /// `UsageError`, `sim::BadSuite` and `core::UnreadableInput` end the process with `usage`, and any other exception
+  /// with `internal_error`.
   virtual ExitCode run() = 0;
+
+  /// What the user typed, quoted for a shell.
+  std::string command_line;
 };
 
 std::unique_ptr<Command> make_build_command();
+std::unique_ptr<Command> make_study_command();
+std::unique_ptr<Command> make_generate_command();
+std::unique_ptr<Command> make_bench_command();
 
 /// Parses the arguments, runs the subcommand that they name, and reports what it throws.
 ExitCode run_command_line(int count, const char* const* arguments);

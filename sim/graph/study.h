@@ -97,6 +97,8 @@ struct StageTotals {
   std::string name;
   Cost work = 0;
   Cost span = 0;
+
+  double parallelism() const;
 };
 
 /// The schedule on the most workers asked about.
@@ -104,7 +106,7 @@ struct Timeline {
   struct Entry {
     Slice slice;
     OriginIndex origin;
-    /// Its body is on the first chain.
+    /// It is on the first chain, or leads to it within its body.
     bool is_critical;
   };
   std::size_t workers = 0;
