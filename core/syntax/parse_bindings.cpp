@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 // `inl`, `let` and `fun`, and the functions and join points that they stand for.
 
 #include <ranges>
@@ -31,8 +33,10 @@ void Parser::statements(Column start, Pending<Step>& steps) {
   } else if (column() > start && !is(TokenKind::close_round)) {
     expected("`in` or a new line");
   } else {
+    const bool is_ragged = !is(TokenKind::end_of_block) && starts_line(*next_);
     fail(ErrorCode::absent_result, last, "this statement ends its block, so the block has no value",
-         "put an expression below it, in the same column");
+         is_ragged ? fmt::format("the code at {} starts further left, so it is outside the block", position(here()))
+                   : "put an expression below it, in the same column");
   }
   steps.add({TermKind::sequence, since(begin), value});
 }

@@ -125,7 +125,9 @@ bool Parser::starts_line(const Token& token) const {
 std::string Parser::position(Offset offset) const {
   const std::string_view before = text_.substr(0, offset);
   const std::string_view line = before.substr(before.rfind('\n') + 1);
-  return fmt::format("line {}, column {}", std::ranges::count(before, '\n') + 1,
+  counted_.line += std::ranges::count(before.substr(counted_.offset), '\n');
+  counted_.offset = offset;
+  return fmt::format("line {}, column {}", counted_.line,
                      std::ranges::count_if(line, [](char byte) { return (byte & 0xC0) != 0x80; }) + 1);
 }
 

@@ -160,6 +160,7 @@ class Parser {
   [[noreturn]] void only_bottom_up(Range at, std::string_view what) const;
   void explain_mismatch(Diagnostic& diagnostic) const;
   bool starts_line(const Token& token) const;
+  /// A block has at most one error, so the offsets of successive calls only grow.
   std::string position(Offset offset) const;
   /// The message has a `{}` for the name.
   void require_distinct(std::span<const Identifier> names, std::string_view message) const;
@@ -302,6 +303,11 @@ class Parser {
   const Block* block_ = nullptr;
   const Token* next_ = nullptr;
   bool top_down_ = true;
+  /// Where `position` last was, so that a file full of errors is not counted again for each.
+  mutable struct {
+    Offset offset = 0;
+    std::ptrdiff_t line = 1;
+  } counted_;
   std::vector<Identifier> bound_names_;
   std::tuple<std::vector<TermId>, std::vector<TypeId>, std::vector<PatternId>, std::vector<TypeParameterId>,
              std::vector<Identifier>, std::vector<Step>, std::vector<Clause>, std::vector<TypecaseArm>,
