@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/files.h"
 #include "cli/version.h"
+#include "cli/watchers.h"
 #include "reports/statistics.h"
 #include "sched/execute.h"
 
@@ -20,6 +21,7 @@ class BuildCommand final : public Command {
     flags.read({"--policy", "POLICY", policy_help("The schedule (default: tbb)")},
                [this](const std::string& value) { policy_ = parse_policy(value); });
     flags.text({"--stats", "FILE", "Write counts and times as JSON, even if the build fails"}, statistics_);
+    watchers_.declare(flags);
     settings_.declare(flags);
   }
 
@@ -29,12 +31,13 @@ class BuildCommand final : public Command {
       options.diagnostics = core::DiagnosticsFormat::coloured_text;
     }
     const std::string output = output_.empty() ? default_output(options) : output_;
-    require_apart({{"the entry", entry_}, {"the output", output}, {"--stats", statistics_}});
+    require_apart(
+        {{"the entry", entry_}, {"the output", output}, {"--stats", statistics_}, {"--trace", watchers_.trace_path()}});
     require_writable(statistics_);
 
-    const sched::Execution execution = sched::execute(workload_for(std::move(options)), policy_);
+    const sched::Execution execution = watchers_.execute(workload_for(std::move(options)), policy_);
     const sched::Outcome& outcome = execution.outcome;
-    if (output == "-" || statistics_ == "-") {
+    if (output == "-" || statistics_ == "-" || watchers_.trace_path() == "-") {
       write_error_stream(outcome.prints);
     } else {
       write_file("-", outcome.prints);
@@ -56,6 +59,7 @@ class BuildCommand final : public Command {
   std::string output_;
   std::string statistics_;
   sched::Policy policy_ = parse_policy("tbb");
+  Watchers watchers_;
   BuildSettings settings_;
 };
 

@@ -179,6 +179,12 @@ BuildOptions BuildSettings::options_for(const std::string& entry, const std::vec
   return options;
 }
 
+std::string BuildSettings::shell_flags() const {
+  std::string text;
+  for (const Setting& setting : given_) text += fmt::format(" --{} {}", setting.name, shell_word(setting.value));
+  return text;
+}
+
 std::string shell_arguments(const BuildOptions& options) {
   const BuildOptions project = project_options(options.entry);
   std::string text = shell_word(options.entry.starts_with('-') ? "./" + options.entry : options.entry);

@@ -23,6 +23,8 @@ struct Subcommand {
 
 constexpr std::array subcommands = {
     Subcommand{"build", "Partially evaluate a Spiral program and write its F# or C", make_build_command},
+    Subcommand{"check", "Build programs under many schedules, and fail if an outcome ever differs", make_check_command},
+    Subcommand{"explain", "Show a schedule, and shrink it if its outcome differs", make_explain_command},
 };
 
 /// CLI11 would only say that an argument was not expected.

@@ -28,6 +28,8 @@ class Command {
 };
 
 std::unique_ptr<Command> make_build_command();
+std::unique_ptr<Command> make_check_command();
+std::unique_ptr<Command> make_explain_command();
 
 /// Parses the arguments, runs the subcommand that they name, and reports what it throws.
 ExitCode run_command_line(int count, const char* const* arguments);

@@ -221,7 +221,8 @@ class CWriter {
     const Specialization& method = context_.callee(statement);
     const std::string_view unnamed = is_condition ? "method_while" : "method";
     const std::string_view name = method.output_name ? method.output_name.text() : unnamed;
-    const std::size_t number = (is_condition ? conditions_ : methods_).of(statement.detail, [&](std::size_t fresh) {
+    Numbering& numbering = is_condition ? conditions_ : methods_;
+    const std::size_t number = context_.number_callee(numbering, statement, [&](std::size_t fresh) {
       const std::string result = types_.name(method.type);
       const std::string head = fmt::format("{} {}{}({})", result, name, fresh, types_.parameters(method.parameters));
       std::string text;
@@ -233,8 +234,8 @@ class CWriter {
   }
 
   std::string make_closure(const Statement& statement) {
-    const std::size_t number =
-        closures_.of(statement.detail, [&](std::size_t fresh) { define_closure(context_.callee(statement), fresh); });
+    const std::size_t number = context_.number_callee(
+        closures_, statement, [&](std::size_t fresh) { define_closure(context_.callee(statement), fresh); });
     return fmt::format("ClosureCreate{}({})", number, expressions_.list(statement.atoms(0)));
   }
 

@@ -46,6 +46,13 @@ class Context {
   const eval::Program& program() const { return evaluator_.program(); }
   const Specialization& callee(const Statement& statement) { return evaluator_.body().result(statement.callee()); }
 
+  /// As `Numbering::of`, for the body that a statement calls.
+  template <class Define>
+  std::size_t number_callee(Numbering& numbering, const Statement& statement, Define&& define) {
+    const auto shown = [&](std::size_t met) { return evaluator_.body().number(statement.callee(), met); };
+    return shown(numbering.of(statement.detail, [&](std::size_t met) { define(shown(met)); }));
+  }
+
   /// The variables that a value of the type is made of, numbered from 0. Opening a nominal can fill a type cell.
   Atoms variables_of(Type type);
   /// Those of a layout's variables that a `read_field`, a `write_field` or a `LayoutIndex` touches.

@@ -278,7 +278,7 @@ class FsharpWriter {
   }
 
   std::string call_method(const Statement& statement) {
-    const std::size_t number = methods_.of(statement.detail, [&](std::size_t fresh) {
+    const std::size_t number = context_.number_callee(methods_, statement, [&](std::size_t fresh) {
       const Specialization& method = context_.callee(statement);
       define("method", fresh, method, "", method.type);
     });
@@ -286,7 +286,7 @@ class FsharpWriter {
   }
 
   std::string make_closure(const Statement& statement) {
-    const std::size_t number = closures_.of(statement.detail, [&](std::size_t fresh) {
+    const std::size_t number = context_.number_callee(closures_, statement, [&](std::size_t fresh) {
       const Specialization& closure = context_.callee(statement);
       if (closure.type.form() != FunctionForm::plain) context_.refuse(closure.type);
       const std::string argument =

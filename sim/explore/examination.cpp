@@ -2,13 +2,14 @@
 
 #include "sim/explore/difference.h"
 #include "sim/explore/search.h"
+#include "sim/explore/stopwatch.h"
 #include "sim/explore/trial.h"
 
 namespace hopacsota::sim {
 
 void Finding::add_to(Verdict& verdict) && {
   verdict.tally.add(tally);
-  if (schedule) verdict.schedules.insert(*schedule);
+  if (schedule && verdict.schedules.insert(*schedule).second) ++verdict.distinct_schedules;
   if (failure) verdict.failures.push_back(std::move(*failure));
 }
 

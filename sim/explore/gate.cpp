@@ -13,6 +13,7 @@
 
 #include "policies/policies.h"
 #include "sim/explore/examination.h"
+#include "sim/explore/stopwatch.h"
 
 namespace hopacsota::sim {
 namespace {

@@ -44,13 +44,22 @@ NativeRun run_native(std::string_view source) {
     log << std::ifstream(folder.path() / "log").rdbuf();
     constexpr int not_found = 127;
     if (WIFEXITED(compiled) && WEXITSTATUS(compiled) == not_found) {
-      throw std::runtime_error("there is no C compiler: install `cc`, or name one in $CC");
+      throw std::system_error(ENOENT, std::generic_category(), "a C compiler (install `cc`, or name one in $CC)");
     }
     return {std::nullopt, "the C output does not compile\n" + excerpt(log.view(), "| ", 8)};
   }
   const int status = run_script(R"(ulimit -t 60; exec "$1/main" < /dev/null > /dev/null 2>&1)", folder);
   if (WIFEXITED(status)) return {WEXITSTATUS(status), {}};
   return {std::nullopt, fmt::format("the C program was killed: {}\n", strsignal(WTERMSIG(status)))};
+}
+
+std::optional<std::string> unmet_exit_code(const Case& row, const sched::Outcome& outcome) {
+  if (outcome.status != "ok") return "there is no C output to run\n" + excerpt(outcome.diagnostics, "| ", 12);
+  const NativeRun run = run_native(outcome.output);
+  if (!run.exit_code) return run.complaint;
+  if (run.exit_code == row.exit_code.value_or(0)) return std::nullopt;
+  return fmt::format("the C program returned {}, and {} expects {}\n", *run.exit_code, row.origin,
+                     row.exit_code.value_or(0));
 }
 
 }  // namespace hopacsota::sim

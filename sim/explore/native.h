@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "sim/explore/suite.h"
+
 namespace hopacsota::sim {
 
 struct NativeRun {
@@ -14,7 +16,10 @@ struct NativeRun {
 };
 
 /// Compiles a C program with `$CC`, or else `cc`, and runs it for at most a minute of processor time.
-/// Throws `std::runtime_error` if there is no such compiler, or nowhere to put its files.
+/// Throws `std::system_error` if there is no such compiler, or nowhere to put its files.
 NativeRun run_native(std::string_view source);
+
+/// Runs the output of a C build, and says how it falls short of the row's `exit_code`, if it does.
+std::optional<std::string> unmet_exit_code(const Case& row, const sched::Outcome& outcome);
 
 }  // namespace hopacsota::sim

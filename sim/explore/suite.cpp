@@ -155,11 +155,12 @@ std::string line_of(std::string_view position) {
   return line + ':';
 }
 
-Case read_case(const Cells& header, const Cells& cells, const Rows& rows, const fs::path& folder) {
+Case read_case(const Cells& header, const Cells& cells, const Rows& rows, const fs::path& suite) {
   if (cells.size() > header.size()) {
     rows.refuse(fmt::format("this row has {} cells, and the header has {}", cells.size(), header.size()));
   }
   Case row;
+  row.suite = suite;
   row.origin = rows.origin();
   for (std::size_t index = 0; index < cells.size(); ++index) {
     if (!cells[index].empty()) row.settings[header[index]] = cells[index];
@@ -169,7 +170,7 @@ Case read_case(const Cells& header, const Cells& cells, const Rows& rows, const 
     return cell ? std::move(cell.mapped()) : std::string();
   };
   const auto path_of = [&](const std::string& cell) {
-    return cell.empty() ? cell : (folder / cell).lexically_normal().string();
+    return cell.empty() ? cell : (suite.parent_path() / cell).lexically_normal().string();
   };
   const std::string entry = take("entry");
   if (entry.empty()) rows.refuse("this row has no entry");
@@ -219,7 +220,7 @@ std::vector<Case> read_suite(const fs::path& path) {
   const Cells header = read_header(rows, path);
   std::vector<Case> cases;
   for (Cells cells = rows.next(); !cells.empty(); cells = rows.next()) {
-    cases.push_back(read_case(header, cells, rows, path.parent_path()));
+    cases.push_back(read_case(header, cells, rows, path));
   }
   if (cases.empty()) throw BadSuite(path.string() + ": this suite has no rows");
   return cases;

@@ -17,7 +17,8 @@ struct Case {
   /// The `case` column, or else the entry.
   std::string name;
   std::string entry;
-  /// `file:line` of the row.
+  /// The suite's path, and `file:line` of the row.
+  std::string suite;
   std::string origin;
   /// The non-empty cells of all other columns (`backend`, `dialect`, `validation`), by lower-case header.
   std::map<std::string, std::string> settings;

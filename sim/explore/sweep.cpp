@@ -10,8 +10,8 @@ Series repeated(sched::Policy policy, std::uint64_t times) {
   return {times, [policy = std::move(policy)](std::uint64_t /*index*/) { return policy; }};
 }
 
-std::vector<Series> usual_series(Seeds seeds, std::uint64_t repeat) {
-  std::vector<Series> all = {repeated(policies::dfs()), repeated(policies::bfs())};
+std::vector<Series> seeded_series(Seeds seeds) {
+  std::vector<Series> all;
   all.push_back({seeds.count, [=](std::uint64_t index) { return policies::random(seeds.first + index); }});
   for (const auto simulate : {policies::sim, policies::pct}) {
     all.push_back({seeds.count, [=](std::uint64_t index) {
@@ -20,6 +20,12 @@ std::vector<Series> usual_series(Seeds seeds, std::uint64_t repeat) {
                      return simulate(seed, workers[seed % workers.size()]);
                    }});
   }
+  return all;
+}
+
+std::vector<Series> usual_series(Seeds seeds, std::uint64_t repeat) {
+  std::vector<Series> all = seeded_series(seeds);
+  all.insert(all.end(), {repeated(policies::dfs()), repeated(policies::bfs())});
   for (const std::size_t threads : {1, 2, 4, 8}) all.push_back(repeated(policies::tbb(threads), repeat));
   return all;
 }

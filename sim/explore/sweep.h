@@ -27,8 +27,9 @@ struct Seeds {
   std::uint64_t count = 10;
 };
 
-/// `dfs`, `bfs`, and `random`, `sim` and `pct` over the seeds; then `tbb` at 1, 2, 4 and 8 threads, `repeat` times
-/// each.
+/// `random`, `sim` and `pct` over the seeds.
+std::vector<Series> seeded_series(Seeds seeds);
+/// Those, `dfs`, `bfs`, and `tbb` at 1, 2, 4 and 8 threads, `repeat` times each.
 std::vector<Series> usual_series(Seeds seeds = {}, std::uint64_t repeat = 1);
 
 /// A search through every schedule.

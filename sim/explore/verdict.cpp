@@ -40,6 +40,7 @@ void Verdict::absorb(Verdict part) {
   if (part.exhaustion) exhaustion = part.exhaustion;
   tally.add(part.tally);
   schedules.merge(part.schedules);
+  distinct_schedules = schedules.size();
   failures.insert(failures.end(), part.failures.begin(), part.failures.end());
 }
 
@@ -51,7 +52,7 @@ Tally GateResult::total() const {
 
 std::uint64_t GateResult::distinct_schedules() const {
   std::uint64_t count = 0;
-  for (const Verdict& program : programs) count += program.schedules.size();
+  for (const Verdict& program : programs) count += program.distinct_schedules;
   return count;
 }
 

@@ -67,7 +67,8 @@ struct Verdict {
   /// Under `inline`; empty if the program was never built.
   std::string status = {};
   Tally tally = {};
-  /// The hashes of the distinct schedules.
+  std::uint64_t distinct_schedules = 0;
+  /// Their hashes. The report of a whole sweep leaves them out.
   std::unordered_set<std::uint64_t> schedules = {};
   std::optional<Exhaustion> exhaustion = std::nullopt;
   std::vector<Failure> failures = {};
@@ -75,7 +76,7 @@ struct Verdict {
   /// Adds other runs of the same program.
   void absorb(Verdict part);
   /// It passed under other policies than `inline`, but all had to take the same steps, which proves nothing.
-  bool had_no_choice() const { return failures.empty() && !schedules.empty() && tally.coverage.choices == 0; }
+  bool had_no_choice() const { return failures.empty() && distinct_schedules > 0 && tally.coverage.choices == 0; }
 };
 
 struct GateResult {

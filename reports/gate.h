@@ -1,0 +1,27 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "sim/explore/verdict.h"
+
+namespace hopacsota::reports {
+
+/// A table, each failure, warnings and a summary. It has no times, so a repeatable sweep always prints the same.
+std::string gate_text(const sim::GateResult& result);
+
+std::string gate_json(const sim::GateResult& result);
+/// Reads what `gate_json` wrote for one shard of several, or for a whole sweep, which has only a count of its
+/// schedules. Throws `std::invalid_argument`.
+sim::GateResult read_gate_json(std::string_view text);
+
+/// A test case for each program.
+std::string gate_junit(const sim::GateResult& result);
+
+/// One line that says what went wrong.
+std::string headline(const sim::Failure& failure);
+/// The failure's detail and its command, in whole lines.
+std::string particulars(const sim::Failure& failure);
+
+}  // namespace hopacsota::reports

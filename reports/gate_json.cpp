@@ -1,0 +1,159 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "reports/gate.h"
+#include "reports/json.h"
+
+namespace hopacsota::reports {
+namespace {
+
+using sim::GateResult;
+using sim::Verdict;
+
+constexpr std::string_view format_name = "hopacsota-check";
+constexpr int format_version = 1;
+constexpr std::size_t hash_digits = 16;
+/// In the order of their enumerations.
+constexpr std::array cause_names = {"differs", "unrepeatable", "unexpected", "internal-error"};
+constexpr std::array ending_names = {"complete", "out-of-time", "interrupted"};
+
+template <class Enumeration, class Names>
+Enumeration named(const Names& names, const std::string& name) {
+  const auto found = std::ranges::find(names, std::string_view(name));
+  if (found == names.end()) throw std::invalid_argument(fmt::format("`{}` means nothing in a report", name));
+  return static_cast<Enumeration>(found - names.begin());
+}
+
+void write_tally(const sim::Tally& tally, std::uint64_t schedules, Json& json) {
+  json["runs"] = tally.runs;
+  json["seconds"] = tally.seconds;
+  json["coverage"] = {{"distinct_schedules", schedules},
+                      {"choices", tally.coverage.choices},
+                      {"parks", tally.coverage.parks},
+                      {"foreign_claims", tally.coverage.foreign_claims},
+                      {"preemptions", tally.coverage.preemptions},
+                      {"restarts", tally.restarts},
+                      {"runs_made_twice", tally.repeats},
+                      {"threads", tally.threads}};
+}
+
+sim::Tally read_tally(const Json& json) {
+  const Json& coverage = json.at("coverage");
+  return {json.at("runs"),
+          coverage.at("runs_made_twice"),
+          {coverage.at("choices"), coverage.at("parks"), coverage.at("foreign_claims"), coverage.at("preemptions")},
+          coverage.at("restarts").get<std::map<std::string, std::uint64_t>>(),
+          coverage.at("threads"),
+          json.at("seconds")};
+}
+
+Json program_json(const Verdict& program, bool is_shard) {
+  Json json = {{"case", program.name},
+               {"entry", program.entry},
+               {"status", program.status},
+               {"passed", program.failures.empty()},
+               {"no_choice", program.had_no_choice()}};
+  write_tally(program.tally, program.distinct_schedules, json);
+  if (const auto& search = program.exhaustion) {
+    json["exhaustive"] = {{"finished", search->is_finished},
+                          {"schedules", search->schedules},
+                          {"preemptions", search->preemptions},
+                          {"covered_below", search->covered_below}};
+  }
+  // Without these, a merge could not tell which schedules two shards have in common.
+  if (is_shard) {
+    std::vector<std::uint64_t> hashes(program.schedules.begin(), program.schedules.end());
+    std::ranges::sort(hashes);
+    std::string digits;
+    for (const std::uint64_t hash : hashes) digits += fmt::format("{:016x}", hash);
+    json["schedule_hashes"] = digits;
+  }
+  return json;
+}
+
+Verdict read_program(const Json& json) {
+  Verdict program{json.at("case"), json.at("entry"), json.at("status"), read_tally(json)};
+  program.distinct_schedules = json.at("coverage").at("distinct_schedules");
+  if (json.contains("exhaustive")) {
+    const Json& search = json.at("exhaustive");
+    program.exhaustion = {search.at("preemptions"), search.at("schedules"), search.at("covered_below"),
+                          search.at("finished")};
+  }
+  const std::string digits = json.value("schedule_hashes", "");
+  for (std::size_t offset = 0; offset + hash_digits <= digits.size(); offset += hash_digits) {
+    std::uint64_t hash = 0;
+    std::from_chars(&digits[offset], &digits[offset] + hash_digits, hash, 16);
+    program.schedules.insert(hash);
+  }
+  return program;
+}
+
+GateResult read_result(const Json& json) {
+  if (!json.is_object() || json.value("format", "") != format_name) {
+    throw std::invalid_argument("it is not a report of `hopacsota check --json`");
+  }
+  if (json.at("version") != format_version) {
+    throw std::invalid_argument(
+        fmt::format("its version is {}, and this program reads {}", json.at("version").dump(), format_version));
+  }
+  GateResult result{{},
+                    named<GateResult::Ending>(ending_names, json.at("ending")),
+                    {json.at("shard").at("number"), json.at("shard").at("count")},
+                    json.at("fault"),
+                    json.at("commit"),
+                    json.at("sweep")};
+  for (const Json& program : json.at("programs")) result.programs.push_back(read_program(program));
+  for (const Json& failure : json.at("failures")) {
+    const std::size_t index = failure.at("program");
+    if (index >= result.programs.size()) throw std::invalid_argument("a failure belongs to none of its programs");
+    result.programs[index].failures.push_back({named<sim::Failure::Cause>(cause_names, failure.at("cause")),
+                                               failure.at("policy"), failure.at("attempt"), failure.at("detail"),
+                                               failure.at("reproduce")});
+  }
+  return result;
+}
+
+}  // namespace
+
+std::string gate_json(const GateResult& result) {
+  Json json = {{"format", format_name},
+               {"version", format_version},
+               {"commit", result.commit},
+               {"sweep", result.sweep},
+               {"fault", result.fault},
+               {"shard", {{"number", result.shard.number}, {"count", result.shard.count}}},
+               {"ending", ending_names.at(static_cast<std::size_t>(result.ending))},
+               {"passed", result.passed()}};
+  write_tally(result.total(), result.distinct_schedules(), json);
+  Json failures = Json::array();
+  Json programs = Json::array();
+  for (const Verdict& program : result.programs) {
+    for (const sim::Failure& failure : program.failures) {
+      failures.push_back({{"program", programs.size()},
+                          {"case", program.name},
+                          {"entry", program.entry},
+                          {"policy", failure.policy},
+                          {"cause", cause_names.at(static_cast<std::size_t>(failure.cause))},
+                          {"attempt", failure.attempt},
+                          {"detail", failure.detail},
+                          {"reproduce", failure.reproduce}});
+    }
+    programs.push_back(program_json(program, result.shard.count > 1));
+  }
+  json["failures"] = std::move(failures);
+  json["programs"] = std::move(programs);
+  return json_text(json);
+}
+
+GateResult read_gate_json(std::string_view text) {
+  try {
+    return read_result(Json::parse(text));
+  } catch (const Json::exception& error) {
+    throw std::invalid_argument(error.what());
+  }
+}
+
+}  // namespace hopacsota::reports

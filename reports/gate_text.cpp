@@ -1,0 +1,131 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "reports/gate.h"
+#include "reports/prose.h"
+#include "reports/table.h"
+
+namespace hopacsota::reports {
+namespace {
+
+using sim::GateResult;
+using sim::Verdict;
+
+std::string restarts_of(const sim::Tally& tally) {
+  std::vector<std::string> causes;
+  for (const auto& [cause, count] : tally.restarts) causes.push_back(fmt::format("{} {}", grouped(count), cause));
+  return causes.empty() ? "0" : fmt::format("{}", fmt::join(causes, ", "));
+}
+
+std::string_view verdict_of(const Verdict& program) {
+  if (!program.failures.empty()) return "FAIL";
+  if (program.tally.runs == 0) return "not run";
+  return program.had_no_choice() ? "pass (no choice)" : "pass";
+}
+
+Table table_of(const GateResult& result) {
+  Table table{{{"program"}, {"status"}}};
+  for (const char* title : {"runs", "schedules", "parks", "foreign", "preemptions", "restarts"}) {
+    table.columns.push_back({title, Align::right});
+  }
+  table.columns.push_back({"verdict"});
+  for (const Verdict& program : result.programs) {
+    const sim::Tally& tally = program.tally;
+    table.rows.push_back({program.name, program.status, grouped(tally.runs), grouped(program.distinct_schedules),
+                          grouped(tally.coverage.parks), grouped(tally.coverage.foreign_claims),
+                          grouped(tally.coverage.preemptions), restarts_of(tally), std::string(verdict_of(program))});
+  }
+  return table;
+}
+
+std::string exhaustion_of(const Verdict& program, const sim::Exhaustion& search) {
+  const std::string tried = counted(search.schedules, "schedule");
+  const std::string bound = counted(search.preemptions, "preemption");
+  if (search.is_finished) {
+    return fmt::format("{}: the exhaustive search finished: it tried all {} with at most {}\n", printable(program.name),
+                       tried, bound);
+  }
+  const std::string covered = search.covered_below == 0 ? ""
+                                                        : fmt::format(", among them all with at most {}",
+                                                                      counted(search.covered_below - 1, "preemption"));
+  return fmt::format("{}: the exhaustive search up to {} did not finish: it tried {}{}\n", printable(program.name),
+                     bound, tried, covered);
+}
+
+std::string warnings_of(const GateResult& result) {
+  constexpr std::size_t most_named = 3;
+  std::vector<std::string> names;
+  for (const Verdict& program : result.programs) {
+    if (program.had_no_choice()) names.push_back(printable(program.name));
+  }
+  std::string text;
+  if (const std::size_t count = names.size(); count > 0) {
+    names.resize(std::min(count, most_named));
+    text +=
+        fmt::format("warning: {}{} gave the scheduler no choice, so that pass proves nothing about schedules\n",
+                    fmt::join(names, "; "), count > most_named ? fmt::format(" and {} more", count - most_named) : "");
+  }
+  if (result.ending != GateResult::Ending::complete) {
+    const auto is_unbuilt = [](const Verdict& program) { return program.tally.runs == 0; };
+    const std::size_t unbuilt = std::ranges::count_if(result.programs, is_unbuilt);
+    text += fmt::format(
+        "{}; these are the results so far{}\n",
+        result.ending == GateResult::Ending::interrupted ? "warning: interrupted" : "the time budget is spent",
+        unbuilt == 0 ? "" : fmt::format(", with no run of {}", counted(unbuilt, "program")));
+  }
+  return text;
+}
+
+std::string summary_of(const GateResult& result) {
+  const sim::Tally total = result.total();
+  std::string text =
+      fmt::format("coverage: {}, {}, {}, {}, restarts: {}; {} made twice\n",
+                  counted(result.distinct_schedules(), "distinct schedule"), counted(total.coverage.parks, "park"),
+                  counted(total.coverage.foreign_claims, "foreign claim"),
+                  counted(total.coverage.preemptions, "preemption"), restarts_of(total), counted(total.repeats, "run"));
+  const std::string programs = counted(result.programs.size(), "program");
+  text += result.passed()
+              ? fmt::format("{}: {}", result.ending == GateResult::Ending::interrupted ? "no failure yet" : "passed",
+                            programs)
+              : fmt::format("FAILED: {} of {}", grouped(result.failed_programs()), programs);
+  text += ", " + counted(total.runs, "run");
+  if (result.shard.count > 1) text += fmt::format(", shard {}/{}", result.shard.number, result.shard.count);
+  if (!result.fault.empty()) text += fmt::format(", with {} injected", printable(result.fault));
+  if (!result.commit.empty()) text += fmt::format(" (commit {})", printable(result.commit));
+  return text + '\n';
+}
+
+}  // namespace
+
+std::string headline(const sim::Failure& failure) {
+  const std::string attempt =
+      failure.attempt > 1 ? fmt::format(" (run {} of its series)", grouped(failure.attempt)) : "";
+  switch (failure.cause) {
+    case sim::Failure::Cause::differs: return fmt::format("{} differs from inline{}", failure.policy, attempt);
+    case sim::Failure::Cause::unrepeatable: return fmt::format("two runs under {} differ{}", failure.policy, attempt);
+    case sim::Failure::Cause::unexpected: return "the outcome under inline is not the expected one";
+    case sim::Failure::Cause::internal_error: break;
+  }
+  return "the build under inline ended in an internal error";
+}
+
+std::string particulars(const sim::Failure& failure) {
+  return failure.detail + (failure.reproduce.empty() ? "" : fmt::format("to repeat it:\n  {}\n", failure.reproduce));
+}
+
+std::string gate_text(const GateResult& result) {
+  std::string text = terminal_text(table_of(result)) + '\n';
+  for (const Verdict& program : result.programs) {
+    for (const sim::Failure& failure : program.failures) {
+      text += fmt::format("FAIL {}: {}\n{}\n", printable(program.name), printable(headline(failure)),
+                          indented(particulars(failure), "  "));
+    }
+  }
+  for (const Verdict& program : result.programs) {
+    if (program.exhaustion) text += exhaustion_of(program, *program.exhaustion);
+  }
+  return text + warnings_of(result) + summary_of(result);
+}
+
+}  // namespace hopacsota::reports

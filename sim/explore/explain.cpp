@@ -1,0 +1,94 @@
+#include "sim/explore/explain.h"
+
+#include <algorithm>
+
+#include "sim/explore/difference.h"
+#include "sim/explore/shrink.h"
+#include "sim/explore/stopwatch.h"
+#include "sim/explore/trial.h"
+
+namespace hopacsota::sim {
+namespace {
+
+class Explainer {
+ public:
+  Explainer(const sched::Workload& workload, const ExplainOptions& options)
+      : workload_(workload), options_(options), oracle_(sched::execute(workload, {}).outcome) {}
+
+  Explanation explain(const sched::Policy& policy) {
+    Explanation explanation = describe(policy);
+    if (explanation.difference.empty() && policy.is_repeatable()) {
+      needs_second_run_ = true;
+      if (Explanation second = describe(policy); !second.difference.empty()) explanation = std::move(second);
+    }
+    if (explanation.difference.empty()) return explanation;
+
+    const Stopwatch stopwatch;
+    const ShrinkTask task{[&](const sched::Policy& tried) { return build(tried).outcome != oracle_; },
+                          [&] {
+                            return stopwatch.seconds() >= options_.seconds ||
+                                   (options_.is_interrupted && options_.is_interrupted());
+                          },
+                          policy.salt};
+    if (const auto shrunk = shrink(explanation.timeline, task)) explanation.culprit = describe(*shrunk, policy.salt);
+    return explanation;
+  }
+
+ private:
+  sched::Execution build(const sched::Policy& policy, sched::EventConsumer* events = nullptr) const {
+    Trial trial(workload_, options_.fault);
+    if (needs_second_run_) trial.build(policies::depart(policy.salt, {}));
+    return trial.build(policy, events);
+  }
+
+  Explanation describe(const sched::Policy& policy) const {
+    TimelineWriter writer(policy.mode == sched::Policy::Mode::simulation);
+    const auto [outcome, statistics] = build(policy, &writer);
+    return {policy.spelling,
+            outcome.status,
+            statistics.coverage,
+            std::move(writer).take(),
+            first_difference({"inline", oracle_}, {policy.spelling, outcome}),
+            needs_second_run_,
+            std::nullopt};
+  }
+
+  Culprit describe(const Shrunk& shrunk, std::uint64_t seed) const {
+    TimelineWriter writer(true);
+    std::vector<std::pair<std::size_t, std::uint32_t>> passed_over;
+    const sched::Policy policy = policies::steer(seed, [&](const policies::Decision& decision) -> std::size_t {
+      if (passed_over.size() == shrunk.departures.size()) return decision.usual;
+      const policies::Departure& next = shrunk.departures[passed_over.size()];
+      if (next.phase != decision.phase || next.decision != decision.number) return decision.usual;
+      passed_over.emplace_back(writer.cut(), decision.choices.at(decision.usual).identity);
+      return std::min<std::size_t>(next.choice, decision.choices.size() - 1);
+    });
+    const sched::Outcome outcome = build(policy, &writer).outcome;
+
+    Culprit culprit{policies::depart(seed, shrunk.departures).spelling,
+                    std::move(writer).take(),
+                    {},
+                    shrunk.is_fewest,
+                    shrunk.tries,
+                    first_difference({"inline", oracle_}, {"this schedule", outcome})};
+    const std::vector<Timeline::Body>& bodies = culprit.timeline.bodies;
+    for (const auto& [turn, identity] : passed_over) {
+      const std::size_t body = std::ranges::find(bodies, identity, &Timeline::Body::identity) - bodies.begin();
+      culprit.departures.push_back({turn, body});
+    }
+    return culprit;
+  }
+
+  const sched::Workload& workload_;
+  const ExplainOptions& options_;
+  sched::Outcome oracle_;
+  bool needs_second_run_ = false;
+};
+
+}  // namespace
+
+Explanation explain(const sched::Workload& workload, const sched::Policy& policy, const ExplainOptions& options) {
+  return Explainer(workload, options).explain(policy);
+}
+
+}  // namespace hopacsota::sim
