@@ -23,6 +23,7 @@ class ProgramFlags {
   /// The entries and then the suites' rows. Rows of one name are told apart by the settings in which they differ.
   /// Throws `UsageError` and `sim::BadSuite`.
   std::vector<Program> programs() const;
+  const std::vector<std::string>& entries() const { return entries_; }
   bool has_suite() const { return !suites_.empty(); }
   const BuildSettings& settings() const { return settings_; }
 

@@ -1,1 +1,2 @@
-hopacsota_component(reports LINKS hopacsota_bench hopacsota_graph fmt::fmt nlohmann_json::nlohmann_json ${UTF8PROC_LIBRARY})
+hopacsota_component(reports LINKS hopacsota_bench hopacsota_explore hopacsota_graph fmt::fmt
+                    nlohmann_json::nlohmann_json pugixml::pugixml ${UTF8PROC_LIBRARY})
