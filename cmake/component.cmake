@@ -46,6 +46,7 @@ function(hopacsota_python_tests prefix)
     string(REPLACE "_test.py" "" name "${prefix}_${test}")
     add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v "${test}"
              WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "HOPACSOTA=$<TARGET_FILE:hopacsota>")
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT
+                         "HOPACSOTA=$<TARGET_FILE:hopacsota>;PYTHONPATH=${PROJECT_SOURCE_DIR}/cli")
   endforeach()
 endfunction()

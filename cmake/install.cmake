@@ -5,9 +5,9 @@ include(GNUInstallDirs)
 set(libraries sched policies explore graph bench reports)
 set(public_headers
   sched/engine.h sched/events.h sched/execute.h policies/parse.h policies/policies.h
-  sim/explore/gate.h sim/explore/suite.h
+  sim/explore/explain.h sim/explore/gate.h sim/explore/suite.h
   sim/graph/capture.h sim/graph/graph_files.h sim/graph/measure.h sim/graph/study.h
-  reports/study.h)
+  reports/explanation.h reports/gate.h reports/study.h)
 
 install(TARGETS hopacsota)
 install(DIRECTORY docs/ DESTINATION "${CMAKE_INSTALL_DOCDIR}/docs" FILES_MATCHING PATTERN *.md)

@@ -1,1 +1,4 @@
-add_subdirectory(spiral)
+if(HOPACSOTA_TESTS)
+  add_subdirectory(engine)
+  add_subdirectory(spiral)
+endif()

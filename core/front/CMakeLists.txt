@@ -1,1 +1,1 @@
-hopacsota_component(front LINKS hopacsota_lower TEST_LINKS hopacsota_policies)
+hopacsota_component(front LINKS hopacsota_lower)

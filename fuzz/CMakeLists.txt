@@ -1,0 +1,26 @@
+# With the preset `fuzz` these are libFuzzer targets. Otherwise each is a test that runs its folder of inputs once.
+if(NOT HOPACSOTA_TESTS)
+  return()
+endif()
+
+if(HOPACSOTA_SANITIZE MATCHES fuzzer)
+  set(driver -fsanitize=fuzzer)
+else()
+  set(driver run_inputs)
+  add_library(run_inputs OBJECT run_inputs.cpp)
+  target_include_directories(run_inputs PRIVATE "${PROJECT_SOURCE_DIR}")
+endif()
+
+function(hopacsota_fuzzer name)
+  add_executable(${name}_fuzzer ${name}_fuzzer.cpp)
+  target_link_libraries(${name}_fuzzer PRIVATE ${ARGN} ${driver})
+  file(GLOB inputs CONFIGURE_DEPENDS inputs/${name}/*)
+  add_test(NAME fuzz_${name} COMMAND ${name}_fuzzer ${inputs})
+endfunction()
+
+hopacsota_fuzzer(build hopacsota_build hopacsota_policies)
+hopacsota_fuzzer(graph hopacsota_graph)
+hopacsota_fuzzer(package hopacsota_package)
+hopacsota_fuzzer(policy hopacsota_policies)
+hopacsota_fuzzer(source hopacsota_syntax)
+hopacsota_fuzzer(suite hopacsota_explore)

@@ -1,0 +1,143 @@
+#include "sim/explore/gate.h"
+
+#include <gmock/gmock.h>
+
+#include <atomic>
+
+#include "sched/test_policies.h"
+#include "sim/explore/explain.h"
+
+namespace hopacsota::sim {
+namespace {
+
+using namespace sched::test;
+using testing::HasSubstr;
+
+/// Two forked siblings await one body.
+const sched::Workload diamond =
+    workload_of({{{{fork(1), fork(2)}}, {{await(3), print()}}, {{await(3), print()}}, {{print()}}}});
+
+const Fault* fault_named(std::string_view name) { return &*std::ranges::find(faults(), name, &Fault::name); }
+
+TEST(Gate, CountsWhatItsRunsExercised) {
+  const GateResult result = run_gate(diamond, {.series = seeded_series({.count = 40})});
+  ASSERT_TRUE(result.passed());
+  const Tally total = result.total();
+  EXPECT_EQ(total.runs, 1 + 3 * 40);
+  EXPECT_EQ(total.repeats, 3 * 5);
+  EXPECT_GT(total.coverage.parks, 0);
+  EXPECT_GT(total.coverage.foreign_claims, 0);
+  EXPECT_GT(result.distinct_schedules(), 20);
+  EXPECT_FALSE(result.programs[0].had_no_choice());
+}
+
+TEST(Gate, KnowsWhenAProgramGaveNoChoice) {
+  EXPECT_TRUE(run_gate(workload_of({{{{print()}}}})).programs[0].had_no_choice());
+}
+
+TEST(Gate, PassesAProgramThatFailsAlikeEverywhere) {
+  const GateResult result = run_gate(workload_of({{{{fork(1), fork(2)}}, {{fail()}}, {{fail()}}}}));
+  EXPECT_TRUE(result.passed());
+  EXPECT_EQ(result.programs[0].status, "failed in n1.0/0");
+}
+
+TEST(Gate, CatchesNondeterminismOutsideTheScheduler) {
+  std::atomic<int> builds = 0;
+  const sched::Workload third_differs = [&](sched::Engine& engine) {
+    sched::Outcome outcome = diamond(engine);
+    if (++builds == 3) outcome.output += "stray";
+    return outcome;
+  };
+  const GateResult result = run_gate(third_differs, {.series = {repeated(policies::sim(0, 2))}});
+  ASSERT_EQ(result.programs[0].failures.size(), 1);
+  EXPECT_EQ(result.programs[0].failures[0].cause, Failure::Cause::unrepeatable);
+}
+
+TEST(Gate, FindsTheSameFailuresWithAnyNumberOfJobs) {
+  const auto failing_policies = [](std::size_t jobs) {
+    const Sweep sweep{.series = seeded_series({.count = 200}), .fault = fault_named("lost-wake-up"), .jobs = jobs};
+    const GateResult result = run_gate(diamond, sweep);
+    std::vector<std::string> policies;
+    for (const Failure& failure : result.programs[0].failures) policies.push_back(failure.policy);
+    return policies;
+  };
+  ASSERT_FALSE(failing_policies(1).empty());
+  EXPECT_EQ(failing_policies(5), failing_policies(1));
+}
+
+TEST(Gate, KeepsItsResultsWhenInterrupted) {
+  std::atomic<int> asked = 0;
+  const GateResult result = run_gate(
+      diamond, {.series = seeded_series({.count = UINT32_MAX}), .is_interrupted = [&] { return ++asked > 50; }});
+  EXPECT_EQ(result.ending, GateResult::Ending::interrupted);
+  EXPECT_GT(result.total().runs, 10);
+}
+
+TEST(Shards, MergeIntoTheWholeSweep) {
+  Sweep sweep{.series = seeded_series({.count = 25})};
+  const GateResult whole = run_gate(diamond, sweep);
+  std::vector<GateResult> shards;
+  for (std::uint64_t number = 1; number <= 3; ++number) {
+    sweep.shard = {number, 3};
+    shards.push_back(run_gate(diamond, sweep));
+  }
+  const GateResult merged = merge_shards(shards);
+  EXPECT_EQ(merged.total().runs, whole.total().runs);
+  EXPECT_EQ(merged.total().coverage.preemptions, whole.total().coverage.preemptions);
+  EXPECT_EQ(merged.distinct_schedules(), whole.distinct_schedules());
+
+  EXPECT_THROW(merge_shards({shards[0], shards[1]}), std::invalid_argument);
+  EXPECT_THROW(merge_shards({shards[0], shards[1], shards[1]}), std::invalid_argument);
+}
+
+Verdict exhaust(Exhaustive bounds, const Fault* fault = nullptr) {
+  return run_gate(diamond, {.series = {}, .exhaustive = bounds, .fault = fault}).programs[0];
+}
+
+TEST(Exhaustive, TriesEachScheduleOnceAndMoreUnderAHigherBound) {
+  std::uint64_t fewer = 0;
+  for (std::uint64_t preemptions = 0; preemptions <= 2; ++preemptions) {
+    const Verdict verdict = exhaust({preemptions});
+    EXPECT_TRUE(verdict.exhaustion->is_finished);
+    EXPECT_EQ(verdict.exhaustion->schedules, verdict.distinct_schedules);
+    EXPECT_GT(verdict.distinct_schedules, fewer);
+    fewer = verdict.distinct_schedules;
+  }
+}
+
+TEST(Exhaustive, SaysWhenItDidNotFinish) {
+  const Exhaustion search = *exhaust({2, 7}).exhaustion;
+  EXPECT_FALSE(search.is_finished);
+  EXPECT_EQ(search.schedules, 7);
+}
+
+TEST(Exhaustive, FindsARaceOnlyWithinItsPreemptions) {
+  const Fault* race = fault_named("check-then-act-claim");
+  EXPECT_TRUE(exhaust({0}, race).failures.empty());
+  EXPECT_FALSE(exhaust({1}, race).failures.empty());
+}
+
+TEST(Explain, ShrinksALostWakeUpToAScheduleThatStillStalls) {
+  const Fault* fault = fault_named("lost-wake-up");
+  const GateResult result = run_gate(diamond, {.series = seeded_series({.count = 200}), .fault = fault});
+  ASSERT_FALSE(result.passed());
+  const Explanation why = explain(diamond, policies::parse(result.programs[0].failures[0].policy), {fault});
+  ASSERT_TRUE(why.culprit);
+  EXPECT_TRUE(why.culprit->is_fewest);
+  EXPECT_LE(why.culprit->departures.size(), 3);
+  EXPECT_THAT(why.culprit->difference, HasSubstr("internal-error"));
+
+  const Series shrunk = repeated(policies::parse(why.culprit->policy));
+  EXPECT_FALSE(run_gate(diamond, {.series = {shrunk}, .fault = fault}).passed());
+  EXPECT_TRUE(run_gate(diamond, {.series = {shrunk}}).passed());
+}
+
+TEST(Explain, OnlyDescribesAScheduleThatAgrees) {
+  const Explanation why = explain(diamond, policies::sim(3, 2));
+  EXPECT_EQ(why.difference, "");
+  EXPECT_FALSE(why.culprit);
+  EXPECT_EQ(why.timeline.bodies.size(), 5);
+}
+
+}  // namespace
+}  // namespace hopacsota::sim

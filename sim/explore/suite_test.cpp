@@ -1,0 +1,77 @@
+#include "sim/explore/suite.h"
+
+#include <gmock/gmock.h>
+
+#include "sim/explore/scratch_folder.h"
+
+namespace hopacsota::sim {
+namespace {
+
+using testing::HasSubstr;
+using testing::Optional;
+using testing::ThrowsMessage;
+
+class Suite : public testing::Test {
+ protected:
+  std::vector<Case> read(std::string_view text) const { return read_suite(folder.write("cases.tsv", text)); }
+
+  void expect_refused(std::string_view text, const std::string& message) const {
+    EXPECT_THAT([&] { read(text); }, ThrowsMessage<BadSuite>(HasSubstr(message)));
+  }
+
+  ScratchFolder folder;
+};
+
+TEST_F(Suite, ReadsTheSameRowHoweverItWasSaved) {
+  for (const std::string_view text : {
+           "case\tentry\tbackend\texit_code\nfirst\tmy café/main.spi\tc\t7\n",
+           "\uFEFFcase\tentry\tbackend\texit_code\r\nfirst\tmy café/main.spi\tc\t7",
+           "Our programs\n\nCase\tENTRY\tBackend\tExit Code\n\t\t\t\nfirst \t my café/main.spi\tC\t7  \n\n",
+           "exit_code\towner\tbackend\tentry\tcase\t\n7\tus\tc\t\"my café/main.spi\"\tfirst\t\n",
+       }) {
+    const std::vector<Case> rows = read(text);
+    ASSERT_EQ(rows.size(), 1) << text;
+    EXPECT_EQ(rows[0].name, "first");
+    EXPECT_EQ(rows[0].entry, folder.path() / "my café/main.spi");
+    EXPECT_EQ(rows[0].setting("backend"), "c");
+    EXPECT_EQ(rows[0].exit_code, 7);
+  }
+}
+
+TEST_F(Suite, NamesThePlaceOfAMistake) {
+  expect_refused("case,entry\na,b\n", "separated by tabs");
+  expect_refused("entry\n", "no rows");
+  expect_refused("entry\tentry\na\tb\n", "cases.tsv:1: two columns");
+  expect_refused("case\tentry\n\na\n", "cases.tsv:3: this row has no entry");
+  expect_refused("entry\na\tb\n", "cases.tsv:2: this row has 2 cells");
+  expect_refused("entry\texit_code\na\t256\n", "cases.tsv:2: the exit_code `256`");
+  expect_refused("entry\texpected\na\tsha256:12\n", "cases.tsv:2: `sha256:12`");
+  expect_refused("entry\n\"a\n", "cases.tsv:2: a cell opens a quote");
+}
+
+TEST_F(Suite, ComparesTheOutputWithAFileOrAHash) {
+  folder.write("golden", "abc");
+  const std::vector<Case> rows =
+      read("entry\texpected\na\tgolden\na\tsha256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad\n");
+  for (const Case& row : rows) {
+    EXPECT_EQ(unmet_expectation(row, {"ok", "abc", "unchecked", ""}), std::nullopt);
+    EXPECT_NE(unmet_expectation(row, {"ok", "abd", "", ""}), std::nullopt);
+    EXPECT_THAT(unmet_expectation(row, {"type-error", "", "", ""}), Optional(HasSubstr("expects `ok`")));
+  }
+}
+
+TEST_F(Suite, TakesAnEmptyCellOfPrintsForNone) {
+  EXPECT_THAT(unmet_expectation(read("entry\tprints\na\n")[0], {"ok", "", "stray\n", ""}),
+              Optional(HasSubstr("stray")));
+}
+
+TEST_F(Suite, WantsTheFileAndLineOfAnError) {
+  const Case row = read("entry\terror_at\na\tmain.spi:3:9\n")[0];
+  const auto is_met = [&](const char* diagnostics) { return !unmet_expectation(row, {"bad", "", "", diagnostics}); };
+  EXPECT_TRUE(is_met("--> app/main.spi:3:1"));
+  EXPECT_FALSE(is_met("--> app/main.spi:30:9"));
+  EXPECT_FALSE(is_met("--> app/domain.spi:3:9"));
+}
+
+}  // namespace
+}  // namespace hopacsota::sim
