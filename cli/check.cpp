@@ -56,7 +56,7 @@ class CheckCommand final : public Command {
  private:
   std::vector<Program> chosen_programs() const {
     std::vector<Program> all = programs_.programs();
-    if (all.empty()) throw UsageError("name an entry, or a suite with --suite");
+    if (all.empty()) throw UsageError("name an ENTRY, or a suite with --suite");
     const auto matches = [](const std::string& pattern, const Program& program) {
       const std::string& name = program.row.name;
       return name == pattern || name.starts_with(pattern + ", ") || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;

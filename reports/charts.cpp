@@ -96,17 +96,17 @@ double round_step(double top) {
 
 /// Neighbouring slices of one worker, drawn as one box.
 struct Run {
-  const sim::Timeline::Entry* first;
+  const sim::SlicedSchedule::Entry* first;
   sim::Cost end;
   std::size_t slices;
   sim::Cost busy = 0;
   sim::Cost critical = 0;
 };
 
-std::vector<std::vector<Run>> runs_by_worker(const sim::Timeline& timeline, std::size_t lanes) {
+std::vector<std::vector<Run>> runs_by_worker(const sim::SlicedSchedule& timeline, std::size_t lanes) {
   const sim::Cost pixel = timeline.makespan / static_cast<sim::Cost>(plot_width);
   std::vector<std::vector<Run>> runs(lanes);
-  for (const sim::Timeline::Entry& entry : timeline.entries) {
+  for (const sim::SlicedSchedule::Entry& entry : timeline.entries) {
     if (entry.slice.worker >= lanes) continue;
     std::vector<Run>& lane = runs[entry.slice.worker];
     if (lane.empty() || entry.slice.end - lane.back().first->slice.start > 2 * pixel) lane.push_back({&entry, 0, 0});
@@ -171,7 +171,7 @@ Figure speedup_chart(const sim::Study& study) {
 
 Figure timeline_chart(const sim::Study& study) {
   constexpr std::size_t most_lanes = 32;
-  const sim::Timeline& timeline = study.timeline;
+  const sim::SlicedSchedule& timeline = study.timeline;
   const std::size_t lanes = std::min(timeline.workers, most_lanes);
   const double lane_height = 1 / static_cast<double>(lanes);
   Canvas canvas(24 * static_cast<double>(lanes));

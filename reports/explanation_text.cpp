@@ -109,7 +109,7 @@ std::string culprit_text(const sim::Culprit& culprit, std::size_t most_turns) {
   std::string text = fmt::format("\nShrunk in {} to {} from canonical order", counted(culprit.tries, "build"),
                                  counted(culprit.departures.size(), "departure"));
   if (culprit.departures.empty()) {
-    text += ": the fault shows without any race.\n";
+    text += ": the fault shows even when the body under the merge always runs first.\n";
   } else {
     text += culprit.is_fewest ? ", the fewest that differ:\n" : "; there may be a schedule with fewer:\n";
   }

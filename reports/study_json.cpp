@@ -109,7 +109,7 @@ std::string studies_json(std::span<const sim::Study> studies, bool is_list, std:
 
 // Written as text: there can be millions of events.
 std::string study_trace(const sim::Study& study) {
-  const sim::Timeline& timeline = study.timeline;
+  const sim::SlicedSchedule& timeline = study.timeline;
   const auto microseconds = [&](sim::Cost cost) {
     return study.unit == sim::time_unit ? fmt::format("{}.{:03}", cost / 1000, cost % 1000) : std::to_string(cost);
   };

@@ -8,7 +8,6 @@ namespace hopacsota::core {
 namespace {
 
 using testing::HasSubstr;
-using testing::Not;
 
 class Evaluation : public testing::Test, protected test::Workspace {
  protected:
@@ -62,7 +61,7 @@ TEST_F(Evaluation, SpecializesOnStaticValuesAndOnTheSharingOfVariables) {
 TEST_F(Evaluation, NeedsAnAnnotationOnlyForRecursion) {
   write_bottom_up_main("inl rec loop n = join loop n\ninl main () = loop 1");
   EXPECT_EQ(result(), "EJP0020 ");
-  write_bottom_up_main("inl rec loop n = join loop n : i32\ninl main () = loop 1");
+  write_bottom_up_main("inl rec loop n : i32 = join loop n\ninl main () = loop 1");
   EXPECT_THAT(result(), HasSubstr("let rec method0"));
 }
 
@@ -101,8 +100,8 @@ TEST_F(Evaluation, OrdersFieldsByNameOrAsDeclared) {
 }
 
 TEST_F(Evaluation, FailsForABodyThatTheResidualNeverMentions) {
-  EXPECT_THAT(of("inl _ = `(`(join 1)) in 7"), Not(HasSubstr("method")));
-  EXPECT_EQ(of("inl _ = `(`(join 1 / 0)) in 7"), "EEV0008 ");
+  EXPECT_EQ(of("typecase `(join 1) with i32 => 7"), "7\n");
+  EXPECT_EQ(of("typecase `(join 1 / 0) with i32 => 7"), "EEV0008 ");
 }
 
 }  // namespace

@@ -68,9 +68,9 @@ TEST_F(Packages, SayWhereAMissingOneWasLookedFor) {
 TEST_F(Packages, TakeTheRivalInstanceThatIsNearerToTheEntry) {
   options.dialect = &single_flight_dialect;
   write_library("base", "",
-                "prototype size t : t -> i32\nnominal unit_box = ()\ninstance size unit_box = fun _ => 1\n");
-  write_library("rival", "base-", "instance size unit_box = fun _ => 2\n");
-  const std::string_view source = "inl main () = size (unit_box ())\n";
+                "prototype size t : t -> i32\nnominal unit_box = ()\ninstance size unit_box = fun _ => 1i32\n");
+  write_library("rival", "base-", "instance size unit_box = fun _ => 2i32\n");
+  const std::string_view source = "inl main () = size unit_box\n";
   write_app("packages:\n    base-\n    rival\nmodules: main\n", source);
   EXPECT_EQ(result(), "1\n");
   write_app("packages:\n    rival\n    base-\nmodules: main\n", source);
@@ -82,9 +82,8 @@ TEST_F(Packages, TakeTheRivalInstanceThatIsNearerToTheEntry) {
 TEST_F(Packages, MergeModulesOfOneNameOnlyInSingleFlight) {
   write("one/package.spiproj", "modules: tools\n");
   write("one/tools.spi", "inl seven () = 7i32\n");
-  write("two/package.spiproj", "modules: tools\n");
-  write("two/tools.spi", "inl eight () = 8i32\n");
-  write_app("packages:\n    one-\n    two-\nmodules: main\n", "inl main () : i32 = tools.seven ()\n");
+  write("app/tools.spi", "inl eight () = 8i32\n");
+  write_app("packages: one-\nmodules:\n    tools\n    main\n", "inl main () : i32 = tools.seven ()\n");
   EXPECT_EQ(result(), "ETY0008 ");
   options.dialect = &single_flight_dialect;
   EXPECT_EQ(result(), "7\n");

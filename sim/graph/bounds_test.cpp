@@ -89,7 +89,7 @@ RC_GTEST_PROP(Bounds, ATimelineHoldsAllTheWorkAndNoWorkerDoesTwoThingsAtOnce, ()
       random_graph(), {.workers = {3}, .priority = random_priority(), .cutoff = below(20), .wants_timeline = true});
   Cost busy = 0;
   std::map<std::uint32_t, Cost> free_from;
-  for (const Timeline::Entry& entry : found.timeline.entries) {
+  for (const SlicedSchedule::Entry& entry : found.timeline.entries) {
     RC_ASSERT(entry.slice.worker < 3U);
     RC_ASSERT(entry.slice.start >= free_from[entry.slice.worker]);
     free_from[entry.slice.worker] = entry.slice.end;

@@ -89,7 +89,8 @@ Prediction predict(const Study& study, std::size_t workers, const Schedule& sche
           schedule.stage_lengths};
 }
 
-Timeline timeline_of(const TaskGraph& graph, const Schedule& unlimited, std::size_t workers, const Schedule& schedule) {
+SlicedSchedule timeline_of(const TaskGraph& graph, const Schedule& unlimited, std::size_t workers,
+                           const Schedule& schedule) {
   // All of a body up to where the chain last leaves it has to run before the chain can go on.
   const Shape& shape = graph.shape;
   std::vector<Cost> critical_until(shape.size());
@@ -98,7 +99,7 @@ Timeline timeline_of(const TaskGraph& graph, const Schedule& unlimited, std::siz
     critical_until[body] = segment < references.size() ? references[segment].offset : shape.cost(body);
   }
   std::vector<Cost> done(shape.size());
-  Timeline timeline{workers, schedule.makespan, {}, graph.origins};
+  SlicedSchedule timeline{workers, schedule.makespan, {}, graph.origins};
   for (const Slice& slice : schedule.slices) {
     const Cost before = std::exchange(done[slice.body], done[slice.body] + slice.end - slice.start);
     const Cost critical =

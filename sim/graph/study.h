@@ -102,7 +102,7 @@ struct StageTotals {
 };
 
 /// The schedule on the most workers asked about.
-struct Timeline {
+struct SlicedSchedule {
   struct Entry {
     Slice slice;
     OriginIndex origin;
@@ -149,7 +149,7 @@ struct Study {
   Share leaves;
   /// With unlimited workers: the mean number of bodies that can run, in equal parts of the span.
   std::vector<double> frontier;
-  Timeline timeline;
+  SlicedSchedule timeline;
   std::vector<Measurement> measurements;
 
   double parallelism() const;
