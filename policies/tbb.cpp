@@ -16,10 +16,7 @@ namespace onetbb = oneapi::tbb;
 
 class Arena final : public sched::Scheduler {
  public:
-  explicit Arena(std::size_t threads) : threads_(threads), arena_(static_cast<int>(threads)) {
-    // The smallest limit in the process holds, so builds that run side by side all ask for the same one.
-    if (threads > core_count()) limit_.emplace(onetbb::global_control::max_allowed_parallelism, most_workers);
-  }
+  explicit Arena(std::size_t threads) : threads_(threads), arena_(static_cast<int>(threads)) {}
 
   void employ(const std::function<void(std::size_t)>& work) override {
     arena_.execute([&] {
@@ -32,9 +29,15 @@ class Arena final : public sched::Scheduler {
 
  private:
   std::size_t threads_;
-  std::optional<onetbb::global_control> limit_;
   onetbb::task_arena arena_;
 };
+
+/// Lets oneTBB start more threads than there are cores. The smallest limit in the process holds, so all ask for the
+/// same one. It belongs to the policy: one that came and went with each build would race with the builds beside it.
+std::shared_ptr<onetbb::global_control> room_for(std::size_t threads) {
+  if (threads <= core_count()) return nullptr;
+  return std::make_shared<onetbb::global_control>(onetbb::global_control::max_allowed_parallelism, most_workers);
+}
 
 }  // namespace
 
@@ -43,7 +46,7 @@ std::size_t core_count() { return std::min<std::size_t>(onetbb::info::default_co
 sched::Policy tbb(std::size_t threads) {
   const std::size_t workers = threads == 0 ? core_count() : threads;
   return {threads == 0 ? "tbb" : fmt::format("tbb:{}", threads), sched::Policy::Mode::threads, workers, 0,
-          [workers]() -> std::unique_ptr<sched::Scheduler> {
+          [workers, room = room_for(workers)]() -> std::unique_ptr<sched::Scheduler> {
             if (workers == 1) return std::make_unique<sched::Scheduler>();
             return std::make_unique<Arena>(workers);
           }};
