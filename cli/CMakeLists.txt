@@ -9,8 +9,8 @@ set_source_files_properties(version.cpp PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_
 
 add_executable(hopacsota main.cpp)
 if(NOT HOPACSOTA_SANITIZE)
-  # It replaces malloc and new, so nothing names it, and the linker must be told to keep it.
-  target_link_libraries(hopacsota PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC_LIBRARY} -Wl,--pop-state)
+  target_compile_definitions(hopacsota PRIVATE HOPACSOTA_MIMALLOC)
+  target_link_libraries(hopacsota PRIVATE ${MIMALLOC_LIBRARY})
 endif()
 target_link_libraries(hopacsota PRIVATE hopacsota_cli)
 

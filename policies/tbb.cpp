@@ -7,6 +7,8 @@
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
+#include <mutex>
+
 #include "policies/policies.h"
 
 namespace hopacsota::policies {
@@ -19,15 +21,27 @@ class Arena final : public sched::Scheduler {
   explicit Arena(std::size_t threads) : threads_(threads), arena_(static_cast<int>(threads)) {}
 
   void employ(const std::function<void(std::size_t)>& work) override {
+    meet();
     arena_.execute([&] {
       onetbb::task_group helpers;
-      for (std::size_t worker = 1; worker < threads_; ++worker) helpers.run([&work, worker] { work(worker); });
+      for (std::size_t worker = 1; worker < threads_; ++worker) {
+        helpers.run([this, &work, worker] {
+          meet();
+          work(worker);
+          meet();
+        });
+      }
       work(0);
       helpers.wait();
     });
+    meet();
   }
 
  private:
+  /// oneTBB orders a task after its spawn and before the wait, but in ways that a race detector cannot see.
+  void meet() { const std::lock_guard lock(meeting_); }
+
+  std::mutex meeting_;
   std::size_t threads_;
   onetbb::task_arena arena_;
 };

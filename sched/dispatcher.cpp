@@ -25,7 +25,6 @@ Dispatcher::Dispatcher(Monitor& monitor, const Policy& policy, Injection* inject
 
 Merged<void> Dispatcher::evaluate(std::string_view phase, const KindBase& kind, Words key) {
   {
-    // Workers start inside a library that a race detector cannot see into, so the lock orders this before them.
     const auto held = lock();
     scheduler_->begin(phase);
     if (injection_ != nullptr) injection_->run_began();

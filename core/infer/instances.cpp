@@ -26,7 +26,8 @@ void Checker::define_prototype(const Definition& definition) {
 }
 
 bool Checker::is_local(const Global* global) const {
-  return std::ranges::any_of(package_.files, [&](const CheckedFile& file) { return &file == global->file; });
+  // A package's files are numbered after those of all that it depends on.
+  return global->file != nullptr && global->file->ast->file >= package_.files.front().ast->file;
 }
 
 bool Checker::instance_fits(const Definition& definition, const Prototype& prototype, const Nominal& nominal) {
