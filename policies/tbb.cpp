@@ -16,6 +16,7 @@ namespace {
 
 namespace onetbb = oneapi::tbb;
 
+/// It takes the oldest ready body, which is nearest to the root and so leads to the most work.
 class Arena final : public sched::Scheduler {
  public:
   explicit Arena(std::size_t threads) : threads_(threads), arena_(static_cast<int>(threads)) {}
@@ -25,7 +26,7 @@ class Arena final : public sched::Scheduler {
     arena_.execute([&] {
       onetbb::task_group helpers;
       for (std::size_t worker = 1; worker < threads_; ++worker) {
-        helpers.run([this, &work, worker] {
+        helpers.run([&work, worker] {
           meet();
           work(worker);
           meet();
@@ -39,9 +40,11 @@ class Arena final : public sched::Scheduler {
 
  private:
   /// oneTBB orders a task after its spawn and before the wait, but in ways that a race detector cannot see.
-  void meet() { const std::lock_guard lock(meeting_); }
+  static void meet() {
+    static std::mutex meeting;
+    const std::lock_guard lock(meeting);
+  }
 
-  std::mutex meeting_;
   std::size_t threads_;
   onetbb::task_arena arena_;
 };
@@ -59,11 +62,16 @@ std::size_t core_count() { return std::min<std::size_t>(onetbb::info::default_co
 
 sched::Policy tbb(std::size_t threads) {
   const std::size_t workers = threads == 0 ? core_count() : threads;
-  return {threads == 0 ? "tbb" : fmt::format("tbb:{}", threads), sched::Policy::Mode::threads, workers, 0,
-          [workers, room = room_for(workers)]() -> std::unique_ptr<sched::Scheduler> {
-            if (workers == 1) return std::make_unique<sched::Scheduler>();
-            return std::make_unique<Arena>(workers);
-          }};
+  const auto make_scheduler = [workers, room = room_for(workers)]() -> std::unique_ptr<sched::Scheduler> {
+    if (workers == 1) return std::make_unique<sched::Scheduler>();
+    return std::make_unique<Arena>(workers);
+  };
+  return {.spelling = threads == 0 ? "tbb" : fmt::format("tbb:{}", threads),
+          .mode = sched::Policy::Mode::threads,
+          .workers = workers,
+          .make_scheduler = make_scheduler,
+          // With nobody to hand a body to, queueing it only lets its key go cold.
+          .forks_in_place = workers == 1};
 }
 
 }  // namespace hopacsota::policies

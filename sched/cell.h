@@ -123,6 +123,8 @@ struct Cell {
   /// While the body has a stack.
   Task* task = nullptr;
   Cell* next_waiter = nullptr;
+  /// The caller that went to the queue so that this body could run in its place.
+  Cell* displaced = nullptr;
 
   /// What it has run ahead of the merge.
   struct Ahead {

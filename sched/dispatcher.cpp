@@ -74,7 +74,7 @@ Cell& Dispatcher::claim(Worker& worker, Key key, const Key& name, Need need, Sit
   cell.claimed_at = site;
   exact_.add(cell);
   monitor().claimed(cell);
-  if (need == Need::fork && !cell.is_superseded()) {
+  if (need == Need::fork && !cell.is_superseded() && !policy_.forks_in_place) {
     queue(cell);
     if (!lead_.is_full()) bell_.ring();
   }
@@ -146,6 +146,7 @@ Cell* Dispatcher::settle(Worker& worker) {
   switch (cell.task->request()) {
     case Task::Request::step: break;
     case Task::Request::wait: next = wait(worker); break;
+    case Task::Request::fork: next = fork_in_place(worker); break;
     case Task::Request::yield:
       ++monitor().statistics().coverage.preemptions;
       leave(worker, State::queued, Leave::yielded);
@@ -153,12 +154,15 @@ Cell* Dispatcher::settle(Worker& worker) {
     case Task::Request::announce:
       leave(worker, cell.is_superseded() ? State::abandoned : State::queued, Leave::announced);
       next = publish_answer(cell);
-      if (next == nullptr) next = &cell;
+      if (next == nullptr || (policy_.forks_in_place && cell.state == State::queued)) {
+        cell.displaced = std::exchange(next, &cell);
+      }
       break;
     case Task::Request::end: {
       const bool is_filled = cell.work.failure == nullptr && cell.work.exception == nullptr;
       leave(worker, State::ended, is_filled ? Leave::filled : Leave::failed);
       if (is_filled && !cell.work.is_past_prologue) next = publish_answer(cell);
+      if (next == nullptr && cell.displaced != nullptr && cell.displaced->state == State::queued) next = cell.displaced;
       if (injection_ != nullptr) injection_->body_ended(cell);
       break;
     }
@@ -169,6 +173,16 @@ Cell* Dispatcher::settle(Worker& worker) {
   if (!must_yield_to_cursor(*next)) return next;
   if (next->state == State::idle) queue(*next);
   return nullptr;
+}
+
+Cell* Dispatcher::fork_in_place(Worker& worker) {
+  Cell& cell = *worker.cell;
+  Cell& callee = cell.task->awaited();
+  // Another worker may have come to it since the claim.
+  if (callee.state != State::idle || callee.is_superseded()) return nullptr;
+  callee.displaced = &cell;
+  leave(worker, State::queued, Leave::called, &callee);
+  return &callee;
 }
 
 Cell* Dispatcher::wait(Worker& worker) {

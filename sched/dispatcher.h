@@ -4,7 +4,7 @@
 //
 //   idle ──> queued ──> running ──> ended
 //     └─(in place)───────^ │ ├────> parked ──> queued
-//                          │ └────> queued      (it announced, or gave way to the cursor)
+//                          │ └────> queued      (it announced, forked in place, or gave way to the cursor)
 //                          └──────> abandoned   (its name key went to another cell, or the run is over)
 //
 // One lock guards all of these moves and the merge. A reference to a cell that exists, and an await of an answer that
@@ -33,6 +33,7 @@ class Dispatcher final : public Engine, private Merge::Listener {
 
   using Engine::monitor;
   Interner& interner() { return interner_; }
+  const Policy& policy() const { return policy_; }
   Injection* injection() const { return injection_; }
   std::unique_lock<std::mutex> lock() { return short_lock(mutex_); }
 
@@ -41,7 +42,8 @@ class Dispatcher final : public Engine, private Merge::Listener {
   Cell* find(const Key& key) const {
     return exact_.find(key.hash, [&](const Cell& cell) { return cell.key == key; });
   }
-  /// The cell of a key that the worker's body did not find. If it is new and forked, it is queued.
+  /// The cell of a key that the worker's body did not find. If it is new and forked, it is queued, unless it is to run
+  /// in place.
   Cell& claim(Worker& worker, Key key, const Key& name, Need need, Site site);
   /// A poll.
   bool must_give_way(Cell& cell, std::size_t bytes_held);
@@ -78,6 +80,7 @@ class Dispatcher final : public Engine, private Merge::Listener {
   void queue(Cell& cell);
   void leave(Worker& worker, Cell::State state, Leave why, const Cell* other = nullptr);
   Cell* wait(Worker& worker);
+  Cell* fork_in_place(Worker& worker);
   Cell* publish_answer(Cell& cell);
   /// Queues the waiters that `wakes` picks, and returns the one in whose place a body ran.
   template <class Wakes>

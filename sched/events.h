@@ -26,7 +26,7 @@ enum class Need : std::uint8_t {
 
 /// Why a body left its worker.
 enum class Leave : std::uint8_t {
-  /// A body that it refers to runs in its place.
+  /// A body that it refers to runs in its place. After a fork it is queued meanwhile.
   called,
   /// It waits for a body that has started elsewhere.
   parked,

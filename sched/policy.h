@@ -65,6 +65,8 @@ struct Policy {
   /// What the build's hashes are seeded with.
   std::uint64_t salt = 0;
   std::function<std::unique_ptr<Scheduler>()> make_scheduler;
+  /// On threads: a forked body runs at once on its caller's worker, and the caller is queued instead.
+  bool forks_in_place = false;
 
   /// Whether every build of one program has the same schedule.
   bool is_repeatable() const { return mode != Mode::threads || workers == 1; }

@@ -76,13 +76,19 @@ std::pair<Cell&, bool> Task::refer(const KindBase& kind, Words key, Need need, S
   ++cell().work.references;
   const Key exact(dispatcher_.salt(), kind, key);
   Cell* callee = dispatcher_.find(exact);
-  if (callee == nullptr) {
+  const bool is_miss = callee == nullptr;
+  if (is_miss) {
     step(Operation::insert, site);
     callee = &dispatcher_.claim(*worker_, exact, name_key(*worker_, kind, key), need, site);
   }
   const Injection* injection = dispatcher_.injection();
   const bool is_listed = injection == nullptr || injection->lists_hits() || callee->claimer == &cell();
   if (is_listed) append(Reference{callee, site, need, cost()});
+  if (is_miss && need == Need::fork && dispatcher_.policy().forks_in_place) {
+    awaited_ = callee;
+    site_ = site;
+    switch_out(Request::fork);
+  }
   return {*callee, is_listed};
 }
 

@@ -31,6 +31,8 @@ class Task final : public Body {
     /// It saw `awaited` pending.
     wait,
     yield,
+    /// It has forked `awaited`, which is to run in its place.
+    fork,
     // After these three the fiber's call has returned.
     announce,
     end,

@@ -21,6 +21,7 @@ namespace test {
 /// Some of each sort, but for `inline`.
 inline std::vector<Policy> many_policies(std::uint64_t seeds = 20) {
   std::vector<Policy> all = policies::parse_list("dfs,bfs,depart:0,tbb:1,tbb:2,tbb:4,tbb:8");
+  all.emplace_back(policies::tbb(3)).forks_in_place = true;
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     all.push_back(policies::random(seed));
     all.push_back(policies::sim(seed, 1 + seed % 4));

@@ -46,8 +46,9 @@ Graph any_graph() {
 }
 
 std::vector<Policy> policies_of(std::uint64_t seed) {
-  return {policies::dfs(),        policies::bfs(),        policies::random(seed), policies::sim(seed, 2),
-          policies::sim(seed, 5), policies::pct(seed, 2), policies::pct(seed, 4), policies::tbb(2 + seed % 7)};
+  return {policies::dfs(),        policies::bfs(),        policies::random(seed),
+          policies::sim(seed, 2), policies::sim(seed, 5), policies::pct(seed, 2),
+          policies::pct(seed, 4), policies::tbb(1),       policies::tbb(2 + seed % 7)};
 }
 
 RC_GTEST_PROP(RandomGraphs, HaveTheOutcomeOfInlineUnderEveryPolicy, (std::uint32_t seed)) {
