@@ -86,7 +86,7 @@ class BenchCommand final : public Command {
                    throw UsageError(fmt::format("`{}` is not above 0 and at most {}", value, longest_timeout));
                  }
                });
-    flags.read({"--max-ratio", "RATIO", "Fail if B's minimum is more than this many times A's, for any program"},
+    flags.read({"--max-ratio", "RATIO", "Fail if B takes more than this many times A's time, for any program"},
                [this](const std::string& value) { bench_.most_ratio = parse_real(value); });
   }
 

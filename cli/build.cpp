@@ -1,4 +1,5 @@
 #include <filesystem>
+#include <optional>
 
 #include "cli/build_settings.h"
 #include "cli/commands.h"
@@ -35,7 +36,8 @@ class BuildCommand final : public Command {
         {{"the entry", entry_}, {"the output", output}, {"--stats", statistics_}, {"--trace", watchers_.trace_path()}});
     require_writable(statistics_);
 
-    const sched::Execution execution = watchers_.execute(workload_for(std::move(options)), policy_);
+    const sched::Policy policy = policy_ ? *policy_ : parse_policy("tbb");
+    const sched::Execution execution = watchers_.execute(workload_for(std::move(options)), policy);
     const sched::Outcome& outcome = execution.outcome;
     if (output == "-" || statistics_ == "-" || watchers_.trace_path() == "-") {
       write_error_stream(outcome.prints);
@@ -43,7 +45,7 @@ class BuildCommand final : public Command {
       write_file("-", outcome.prints);
     }
     write_error_stream(outcome.diagnostics);
-    if (!statistics_.empty()) write_file(statistics_, reports::statistics_json(execution, policy_, commit()));
+    if (!statistics_.empty()) write_file(statistics_, reports::statistics_json(execution, policy, commit()));
     if (outcome.status != "ok") return ExitCode::failed;
     write_file(output, outcome.output);
     return ExitCode::fine;
@@ -58,7 +60,7 @@ class BuildCommand final : public Command {
   std::string entry_;
   std::string output_;
   std::string statistics_;
-  sched::Policy policy_ = parse_policy("tbb");
+  std::optional<sched::Policy> policy_;
   Watchers watchers_;
   BuildSettings settings_;
 };

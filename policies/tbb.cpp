@@ -52,7 +52,7 @@ class Arena final : public sched::Scheduler {
 /// Lets oneTBB start more threads than there are cores. The smallest limit in the process holds, so all ask for the
 /// same one. It belongs to the policy: one that came and went with each build would race with the builds beside it.
 std::shared_ptr<onetbb::global_control> room_for(std::size_t threads) {
-  if (threads <= core_count()) return nullptr;
+  if (threads == 1 || threads <= core_count()) return nullptr;
   return std::make_shared<onetbb::global_control>(onetbb::global_control::max_allowed_parallelism, most_workers);
 }
 

@@ -95,10 +95,11 @@ Json timing_json(const Timing& timing) {
 Document document_of(const sim::Bench& bench) {
   Document document;
   const auto say = [&](std::string text) { document.emplace_back(Paragraph{std::move(text)}); };
-  say(fmt::format("A is {}, and B is {}. {} times of {}: {} a side, taking turns, after {} untimed.", bench.baseline,
-                  bench.candidate, bench.is_warm ? "Warm (all in one process)" : "Cold (each in a new process)",
-                  bench.phase.empty() ? "whole builds" : "the phase " + bench.phase, bench.rounds.timed,
-                  bench.rounds.warm_up));
+  say(fmt::format(
+      "A is {}, and B is {}. {} times of {}: {} a side, taking turns, after {} untimed. B/A is the "
+      "median of the rounds' ratios.",
+      bench.baseline, bench.candidate, bench.is_warm ? "Warm (all in one process)" : "Cold (each in a new process)",
+      bench.phase.empty() ? "whole builds" : "the phase " + bench.phase, bench.rounds.timed, bench.rounds.warm_up));
   document.emplace_back(table_of(bench));
   for (const Comparison& comparison : bench.comparisons) {
     for (const auto& [side, timing] : {std::pair('A', &comparison.baseline), std::pair('B', &comparison.candidate)}) {

@@ -20,9 +20,14 @@ void take_turn(const Contender& contender, const Judge& judge, bool is_timed, Ti
     timing = {attempt.ending, std::move(attempt.text), {}};
     if (attempt.ending == Ending::timed_out) timing.seconds = {attempt.seconds};
   } else if (is_timed) {
-    timing.seconds.insert(std::ranges::upper_bound(timing.seconds, attempt.seconds), attempt.seconds);
+    timing.seconds.push_back(attempt.seconds);
     timing.peak_bytes = std::max(timing.peak_bytes, attempt.peak_bytes);
   }
+}
+
+double median_of(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 std::string processor_name() {
@@ -35,10 +40,17 @@ std::string processor_name() {
 
 }  // namespace
 
+double Timing::minimum() const { return std::ranges::min(seconds); }
+
+double Timing::median() const { return median_of(seconds); }
+
 std::optional<double> Comparison::ratio() const {
   if (baseline.seconds.empty() || candidate.seconds.empty()) return std::nullopt;
   if (baseline.ending != Ending::ok && candidate.ending != Ending::ok) return std::nullopt;
-  return candidate.minimum() / baseline.minimum();
+  if (baseline.ending != Ending::ok || candidate.ending != Ending::ok) return candidate.median() / baseline.median();
+  std::vector<double> ratios(candidate.seconds.size());
+  std::ranges::transform(candidate.seconds, baseline.seconds, ratios.begin(), std::divides());
+  return median_of(std::move(ratios));
 }
 
 bool Comparison::is_loss() const {

@@ -31,12 +31,12 @@ using Judge = std::function<std::optional<std::string>(const std::string& residu
 struct Timing {
   Ending ending = Ending::ok;
   std::string problem;
-  /// In rising order. After a timeout there is only the limit, and after another bad build nothing.
+  /// One for each round. After a timeout there is only the limit, and after another bad build nothing.
   std::vector<double> seconds;
   std::uint64_t peak_bytes = 0;
 
-  double minimum() const { return seconds.front(); }
-  double median() const { return (seconds[(seconds.size() - 1) / 2] + seconds[seconds.size() / 2]) / 2; }
+  double minimum() const;
+  double median() const;
 };
 
 struct Comparison {
@@ -44,7 +44,8 @@ struct Comparison {
   Timing baseline;
   Timing candidate;
 
-  /// The candidate's minimum over the baseline's. If one of them timed out, it is a bound.
+  /// The median, over the rounds, of the candidate's time over the baseline's. On a shared machine that is far steadier
+  /// than a ratio of minima. If a side timed out, it is a bound.
   std::optional<double> ratio() const;
   /// The candidate is slower, or it alone has no time.
   bool is_loss() const;

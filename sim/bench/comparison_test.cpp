@@ -30,8 +30,12 @@ TEST(Comparison, TheWarmUpIsNotTimed) {
   const Comparison found = race({took(1), took(9), took(4), took(6), took(5)}, {took(2)}, {1, 4});
   EXPECT_EQ(found.baseline.minimum(), 4);
   EXPECT_EQ(found.baseline.median(), 5.5);
-  EXPECT_EQ(found.ratio(), 0.5);
   EXPECT_FALSE(found.is_loss());
+}
+
+TEST(Comparison, TheRatioComparesBuildsOfOneRound) {
+  // The machine slows down, and once the baseline is lucky.
+  EXPECT_EQ(race({took(1), took(8), took(12)}, {took(2), took(4), took(6)}).ratio(), 0.5);
 }
 
 TEST(Comparison, OneWrongResidualVoidsAllOfItsSidesTimes) {
