@@ -12,8 +12,9 @@ class Bench(ProgramTest):
             found = self.json_of("bench", self.package(), "--policy", "dfs", "--repeat", 3, *flags)
             self.assertEqual((found["baseline"], found["candidate"], found["mode"]), ("inline", "dfs", mode))
             (row,) = found["programs"]
-            self.assertEqual(row["candidate"]["seconds"][:2], [row["candidate"]["minimum"], row["candidate"]["median"]])
-            self.assertEqual(row["ratio"], row["candidate"]["minimum"] / row["baseline"]["minimum"])
+            ours, theirs = row["candidate"]["seconds"], row["baseline"]["seconds"]
+            self.assertEqual(sorted(ours)[:2], [row["candidate"]["minimum"], row["candidate"]["median"]])
+            self.assertEqual(row["ratio"], sorted(b / a for a, b in zip(theirs, ours))[1])
             self.assertEqual(found["losses"], [row["name"]] if row["ratio"] > 1 else [])
 
     def test_the_table_is_stamped(self):

@@ -272,13 +272,14 @@ void Dispatcher::clear_away() {
   ready_.clear();
   for (Cell* cell : store_.cells()) {
     cell->ahead = {};
+    // A failed cell may have waiters, and so may one that never started.
+    cell->binding.waiters = nullptr;
     if (cell->state == State::ended || cell->state == State::idle) continue;
     if (const std::unique_ptr<Task> task{std::exchange(cell->task, nullptr)}) {
       task->condemn();
       task->go_on(worker(0));
     }
     // A later run may need it after all.
-    cell->binding.waiters = nullptr;
     cell->work = {};
     cell->first_entry = nullptr;
     cell->has_answer = false;

@@ -122,5 +122,10 @@ TEST(Merge, LetsALaterRunUseWhatAStoppedOneLeftHalfDone) {
   EXPECT_EQ(same_everywhere(workload_of(graph, {0, 2})).prints, "n3.0/0@1 n2.0/0@2 ");
 }
 
+TEST(Merge, ForgetsWhoWaitedInAStoppedRun) {
+  const Graph graph{{{{fork(1), fork(2)}}, {{work(3), fail()}}, {{await(3)}}, {{print(), fail()}}}};
+  EXPECT_EQ(same_everywhere(workload_of(graph, {0, 3})).prints, "n3.0/0@0 ");
+}
+
 }  // namespace
 }  // namespace hopacsota::sched::test

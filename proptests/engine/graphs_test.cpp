@@ -45,6 +45,8 @@ Graph any_graph() {
   return graph;
 }
 
+bool never_ends(const Node& node) { return !node.steps.empty() && node.steps[0].does == Step::Does::loop; }
+
 std::vector<Policy> policies_of(std::uint64_t seed) {
   return {policies::dfs(),        policies::bfs(),        policies::random(seed),
           policies::sim(seed, 2), policies::sim(seed, 5), policies::pct(seed, 2),
@@ -52,7 +54,12 @@ std::vector<Policy> policies_of(std::uint64_t seed) {
 }
 
 RC_GTEST_PROP(RandomGraphs, HaveTheOutcomeOfInlineUnderEveryPolicy, (std::uint32_t seed)) {
-  const Workload workload = workload_of(any_graph());
+  const Graph graph = any_graph();
+  // Later runs meet what an earlier one left, even one that stopped.
+  std::vector<Word> roots = {0};
+  while (one_in(3)) roots.push_back(below(graph.nodes.size()));
+  std::erase_if(roots, [&](Word root) { return never_ends(graph.nodes[root]); });
+  const Workload workload = workload_of(graph, roots);
   const Execution oracle = execute(workload, {});
   RC_TAG(oracle.outcome.status.substr(0, oracle.outcome.status.find(' ')));
   for (const Policy& policy : policies_of(seed)) {
