@@ -1,0 +1,1 @@
+hopacsota_python_tests(docs)
