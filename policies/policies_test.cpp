@@ -69,14 +69,15 @@ TEST(Depart, FollowsTheChosenBodyAndThenReturnsToCanonicalOrder) {
   EXPECT_EQ(ending_order("depart:0:other:0-0"), "451230");
 }
 
-/// Its forked bodies end only once all of them have started, which takes a thread for each.
+/// Its forked bodies end only once so many guests have started, which takes a thread for each.
 class Rendezvous final : public sched::Kind<int> {
  public:
-  explicit Rendezvous(sched::Word guests) : Kind("rendezvous"), guests_(guests) {}
+  explicit Rendezvous(sched::Word guests, sched::Word latecomers = 0)
+      : Kind("rendezvous"), guests_(guests), latecomers_(latecomers) {}
 
   void run(sched::Body& body, sched::Words key, sched::Owner<int> owner) const override {
     if (key.empty()) {
-      for (sched::Word guest = 0; guest < guests_; ++guest) body.fork(*this, {&guest, 1});
+      for (sched::Word guest = 0; guest < guests_ + latecomers_; ++guest) body.fork(*this, {&guest, 1});
     } else {
       for (++arrived_; arrived_ < guests_;) std::this_thread::yield();
     }
@@ -85,6 +86,7 @@ class Rendezvous final : public sched::Kind<int> {
 
  private:
   sched::Word guests_;
+  sched::Word latecomers_;
   mutable std::atomic<sched::Word> arrived_ = 0;
 };
 
@@ -94,8 +96,20 @@ TEST(Tbb, RunsBodiesOnAsManyThreadsAsAsked) {
       engine.run("meet", Rendezvous(threads));
       return sched::Outcome{};
     };
-    EXPECT_EQ(sched::execute(workload, tbb(threads)).statistics.threads, threads);
+    sched::Policy policy = tbb(threads);
+    policy.cores = threads;
+    EXPECT_EQ(sched::execute(workload, policy).statistics.threads, threads);
   }
+}
+
+TEST(Tbb, RunsMoreBodiesThanCoresFromALongBacklog) {
+  sched::Policy policy = tbb(3);
+  policy.cores = 2;
+  const sched::Workload workload = [&](sched::Engine& engine) {
+    engine.run("meet", Rendezvous(3, 1000));
+    return sched::Outcome{};
+  };
+  EXPECT_EQ(sched::execute(workload, policy).statistics.threads, 3);
 }
 
 TEST(Parse, ReadsBackEverySpelling) {

@@ -76,7 +76,7 @@ Cell& Dispatcher::claim(Worker& worker, Key key, const Key& name, Need need, Sit
   monitor().claimed(cell);
   if (need == Need::fork && !cell.is_superseded() && !policy_.forks_in_place) {
     queue(cell);
-    if (!lead_.is_full()) bell_.ring();
+    if (has_work_to_spare()) bell_.ring();
   }
   return cell;
 }
@@ -102,8 +102,14 @@ bool Dispatcher::must_give_way(Cell& cell, std::size_t bytes_held) {
   } else {
     lead_.polled_ahead(cell, bytes_held);
   }
-  if (ready_.size() > 0 && !lead_.is_full()) bell_.ring();
+  if (has_work_to_spare()) bell_.ring();
   return must_yield_to_cursor(cell);
+}
+
+bool Dispatcher::has_work_to_spare() const {
+  constexpr std::size_t backlog_per_thread = 128;
+  const std::size_t past_cores = running_ < policy_.cores ? 0 : running_ + 1 - policy_.cores;
+  return ready_.size() > past_cores * backlog_per_thread && !lead_.is_full();
 }
 
 bool Dispatcher::must_yield_to_cursor(const Cell& cell) const {

@@ -55,6 +55,8 @@ class Dispatcher final : public Engine, private Merge::Listener {
   const Lead& lead() const { return lead_; }
   const ReadySet& ready() const { return ready_; }
   std::size_t running() const { return running_; }
+  /// Whether an idle thread should take a ready body.
+  bool has_work_to_spare() const;
   Bell& bell() { return bell_; }
   /// Made on first use, so a simulation may have any number.
   Worker& worker(std::size_t index);

@@ -67,6 +67,9 @@ struct Policy {
   std::function<std::unique_ptr<Scheduler>()> make_scheduler;
   /// On threads: a forked body runs at once on its caller's worker, and the caller is queued instead.
   bool forks_in_place = false;
+  /// On threads: with this many bodies running, another starts only from a long backlog. Without one the critical chain
+  /// is what holds the build back, and more threads than cores would only take its time.
+  std::size_t cores = SIZE_MAX;
 
   /// Whether every build of one program has the same schedule.
   bool is_repeatable() const { return mode != Mode::threads || workers == 1; }

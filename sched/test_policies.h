@@ -32,6 +32,7 @@ inline const testing::Environment* const joins_threads = testing::AddGlobalTestE
 inline std::vector<Policy> many_policies(std::uint64_t seeds = 20) {
   std::vector<Policy> all = policies::parse_list("dfs,bfs,depart:0,tbb:1,tbb:2,tbb:4,tbb:8");
   all.emplace_back(policies::tbb(3)).forks_in_place = true;
+  all.emplace_back(policies::tbb(8)).cores = 8;
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     all.push_back(policies::random(seed));
     all.push_back(policies::sim(seed, 1 + seed % 4));

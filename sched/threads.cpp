@@ -8,8 +8,8 @@ namespace {
 Cell* pick(Dispatcher& dispatcher, Scheduler& scheduler) {
   const Lead& lead = dispatcher.lead();
   if (lead.is_pressing() && dispatcher.cursor().state == Cell::State::queued) return &dispatcher.cursor();
+  if (!dispatcher.has_work_to_spare()) return nullptr;
   const ReadySet& ready = dispatcher.ready();
-  if (lead.is_full() || ready.size() == 0) return nullptr;
   if (ready.size() == 1) return &ready[0];
   ++dispatcher.monitor().statistics().coverage.choices;
   return &ready[scheduler.pick(ready.size())];
@@ -27,7 +27,7 @@ void work(Dispatcher& dispatcher, Scheduler& scheduler, Worker& worker, std::uni
       if (!std::exchange(is_counted, true)) dispatcher.count_this_thread();
       dispatcher.enter(worker, *next);
     }
-    if (dispatcher.ready().size() > 0 && !dispatcher.lead().is_full()) dispatcher.bell().ring();
+    if (dispatcher.has_work_to_spare()) dispatcher.bell().ring();
     Task& task = *worker.cell->task;
     lock.unlock();
     task.go_on(worker);
@@ -39,6 +39,8 @@ void work(Dispatcher& dispatcher, Scheduler& scheduler, Worker& worker, std::uni
 }  // namespace
 
 void drive_threads(Dispatcher& dispatcher, Scheduler& scheduler) {
+  // Made here, so that no thread's first allocation, which is slow, is made under the lock.
+  dispatcher.worker(dispatcher.policy().workers - 1);
   scheduler.employ([&](std::size_t index) {
     auto lock = dispatcher.lock();
     try {

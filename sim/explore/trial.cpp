@@ -16,7 +16,9 @@ Trial::Trial(const sched::Workload& workload, const Fault* fault)
 
 Trial::~Trial() = default;
 
-sched::Execution Trial::build(const sched::Policy& policy, sched::EventConsumer* events) {
+sched::Execution Trial::build(sched::Policy policy, sched::EventConsumer* events) {
+  // A test wants interleavings more than speed, so every thread takes part from the start.
+  policy.cores = policy.workers;
   try {
     return sched::execute(workload_, policy, events, injection_.get());
   } catch (const std::exception& error) {

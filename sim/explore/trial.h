@@ -18,7 +18,7 @@ class Trial {
   Trial(const sched::Workload& workload, const Fault* fault);
   ~Trial();
 
-  sched::Execution build(const sched::Policy& policy, sched::EventConsumer* events = nullptr);
+  sched::Execution build(sched::Policy policy, sched::EventConsumer* events = nullptr);
 
  private:
   const sched::Workload& workload_;
