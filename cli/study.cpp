@@ -86,8 +86,7 @@ class StudyCommand final : public Command {
     flags.read({"--policy", "POLICY", policy_help("The schedule of the studied build (default: inline)")},
                [this](const std::string& value) { capture_.policy = parse_policy(value); });
     flags.toggle("--measure", "Also run on real threads, at the worker counts that this machine has", measures_);
-    flags.number({"--repeat", "N", "Of how many builds the fastest counts, wherever time is measured"}, capture_.repeat,
-                 1);
+    flags.number({"--repeat", "N", "How many builds to make, wherever time is measured"}, capture_.repeat, 1);
   }
 
   void declare_scaling(Flags flags) {

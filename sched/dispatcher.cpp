@@ -10,7 +10,9 @@ namespace {
 using State = Cell::State;
 
 /// On one thread, work ahead of the cursor only delays it. On many, that work is the point.
-std::uint64_t allowed_polls(const Policy& policy) { return policy.is_repeatable() ? 32 : 512 * policy.workers; }
+Lead lead_for(const Policy& policy) {
+  return policy.is_repeatable() ? Lead(32) : Lead(512 * policy.workers, 4 * policy.workers);
+}
 
 }  // namespace
 
@@ -28,7 +30,7 @@ Merged<void> Dispatcher::evaluate(std::string_view phase, const KindBase& kind, 
     const auto held = lock();
     scheduler_->begin(phase);
     if (injection_ != nullptr) injection_->run_began();
-    lead_ = Lead(allowed_polls(policy_));
+    lead_ = lead_for(policy_);
     merge_.emplace(static_cast<Merge::Listener&>(*this), monitor(), injection_, nesting_limit());
     merge_->begin(claim_root(phase, kind, key));
     advance();

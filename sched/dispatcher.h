@@ -73,7 +73,7 @@ class Dispatcher final : public Engine, private Merge::Listener {
  private:
   Merged<void> evaluate(std::string_view phase, const KindBase& kind, Words key) override;
   void bound(Cell& cell) override;
-  void closed(Cell& cell) override { lead_.reached(cell); }
+  void closed(Cell& cell) override { lead_.closed(cell); }
 
   Cell& claim_root(std::string_view phase, const KindBase& kind, Words key);
   /// The cell, and whether it is new.

@@ -54,8 +54,25 @@ TEST(Dispatcher, GivesTheCursorHalfOfOneWorker) {
 TEST(Dispatcher, CapsTheBodiesAheadOfTheCursor) {
   Counters counters;
   run_counted({{{{fork(1), fork(2)}}, {{fail()}}, {{descend(2)}}}}, policies::dfs(), counters);
-  EXPECT_GT(counters.started, Lead::most_bodies);
-  EXPECT_LT(counters.started, Lead::most_bodies + 10);
+  EXPECT_GT(counters.started, Lead::first_bodies);
+  EXPECT_LT(counters.started, Lead::first_bodies + 10);
+}
+
+TEST(Lead, LetsClosedBodiesEarnMoreAheadUpToACap) {
+  Counters counters;
+  const Graph graph;
+  const NodeKind kind("node", OnReentry::cycle_if_awaited, graph, counters);
+  Binding binding{Key(0, kind, {})};
+  const auto room_after = [&](std::size_t closed) {
+    Lead lead(0, 3);
+    Cell cell(binding.key, binding, BodyId::none);
+    for (std::size_t count = 0; count < closed; ++count) lead.closed(cell);
+    std::size_t room = 0;
+    for (lead.started_ahead(cell); !lead.is_full(); lead.started_ahead(cell), ++room) cell.ahead = {};
+    return room;
+  };
+  EXPECT_EQ(room_after(10), Lead::first_bodies + 30);
+  EXPECT_EQ(room_after(Lead::most_bodies), Lead::most_bodies);
 }
 
 TEST(Dispatcher, CapsTheBytesAheadOfTheCursor) {

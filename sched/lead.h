@@ -14,12 +14,15 @@ namespace hopacsota::sched {
 /// paid off by the cursor's own progress. So past the allowance the cursor has at least half of one worker.
 class Lead {
  public:
-  explicit Lead(std::uint64_t allowed_polls) : allowance_(allowed_polls * ticks_per_poll) {}
+  /// For each body that the merge closes, `earned_bodies` more may be ahead. With a fixed cap, a wide program would
+  /// fill it with bodies that the merge reaches late, and leave all work to the cursor.
+  explicit Lead(std::uint64_t allowed_polls, std::size_t earned_bodies = 0)
+      : allowance_(allowed_polls * ticks_per_poll), earned_bodies_(earned_bodies) {}
 
   /// The cursor's body must have a worker before any other.
   bool is_pressing() const { return debt_ > allowance_ || is_full(); }
   /// No other body may run.
-  bool is_full() const { return bodies_ > most_bodies || bytes_ > most_bytes; }
+  bool is_full() const { return bodies_ > allowed_bodies_ || bytes_ > most_bytes; }
 
   void started_ahead(Cell& cell) {
     if (!std::exchange(cell.ahead.is_counted, true)) ++bodies_;
@@ -44,7 +47,13 @@ class Lead {
     pay(ahead.ticks + 1);
   }
 
-  static constexpr std::size_t most_bodies = 8192;
+  void closed(Cell& cell) {
+    reached(cell);
+    allowed_bodies_ = std::min(allowed_bodies_ + earned_bodies_, most_bodies);
+  }
+
+  static constexpr std::size_t first_bodies = 8192;
+  static constexpr std::size_t most_bodies = 131'072;
   static constexpr std::size_t most_bytes = std::size_t{512} << 20U;
 
  private:
@@ -53,6 +62,8 @@ class Lead {
   void pay(std::uint64_t ticks) { debt_ -= std::min(debt_, ticks); }
 
   std::uint64_t allowance_;
+  std::size_t earned_bodies_;
+  std::size_t allowed_bodies_ = first_bodies;
   std::uint64_t debt_ = 0;
   std::size_t bodies_ = 0;
   std::size_t bytes_ = 0;

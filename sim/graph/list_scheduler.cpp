@@ -4,17 +4,15 @@
 #include <array>
 #include <charconv>
 #include <queue>
-#include <tuple>
 #include <utility>
+
+#include "sim/graph/queues.h"
 
 namespace hopacsota::sim {
 namespace {
 
 constexpr BodyIndex none = Cause::none;
 constexpr std::array<std::string_view, 5> rule_spellings = {"critical-path", "fifo", "leaves-first", "id", "random:"};
-
-template <class T>
-using Smallest = std::priority_queue<T, std::vector<T>, std::greater<>>;
 
 std::uint64_t scramble(std::uint64_t bits) {
   bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
@@ -66,26 +64,49 @@ class Simulation {
     bool has_run = false;
     bool has_paid_fork = false;
   };
-  /// A priority or a time, and what breaks ties.
-  using Entry = std::tuple<std::uint64_t, std::uint32_t, BodyIndex>;
 
   void run_until_idle() {
-    for (;;) {
+    for (std::vector<BodyIndex> due;;) {
       // All that happens at one moment happens before any worker chooses.
-      while (!woken_.empty() || (!running_.empty() && std::get<0>(running_.top()) == now_)) {
-        if (woken_.empty()) {
-          woken_.push(std::get<2>(running_.top()));
-          running_.pop();
-        }
-        const BodyIndex body = woken_.front();
-        woken_.pop();
-        advance(body);
+      for (std::size_t index = 0; index < due.size(); ++index) {
+        prefetch_after(index, due);
+        advance(due[index]);
+        advance_the_woken();
       }
-      for (; !ready_.empty() && busy_ < machine_.workers; ready_.pop()) give_worker(std::get<2>(ready_.top()));
-      if (!woken_.empty()) continue;
+      do {
+        advance_the_woken();
+        for (; !ready_.empty() && busy_ < machine_.workers; ready_.pop()) give_worker(ready_.top());
+      } while (!woken_.empty());
+      if (!ready_.empty()) prefetch(ready_.top());
       if (running_.empty()) return;
-      now_ = std::get<0>(running_.top());
+      now_ = running_.advance(due);
     }
+  }
+
+  void advance_the_woken() {
+    for (; !woken_.empty(); woken_.pop()) advance(woken_.front());
+  }
+
+  void prefetch(BodyIndex body) const {
+    __builtin_prefetch(&bodies_[body]);
+    graph_.prefetch(body);
+  }
+
+  /// A large graph is bound by cache misses. Each stage asks for what the one before has made it possible to find.
+  void prefetch_after(std::size_t index, const std::vector<BodyIndex>& due) const {
+    constexpr std::size_t stride = 4;
+    if (index + 3 * stride >= due.size()) return;
+    prefetch(due[index + 3 * stride]);
+    __builtin_prefetch(next_references(due[index + 2 * stride]).data());
+    prefetch_target(due[index + stride]);
+  }
+
+  void prefetch_target(BodyIndex body) const {
+    if (const auto references = next_references(body); !references.empty()) prefetch(references[0].target);
+  }
+
+  std::span<const Reference> next_references(BodyIndex body) const {
+    return graph_.references(body).subspan(bodies_[body].segment);
   }
 
   /// Takes a body as far as it gets at this moment.
@@ -99,7 +120,7 @@ class Simulation {
       Progress& target = bodies_[reference.target];
       const bool forks = reference.need == Need::announce ? progress.host != none
                                                           : reference.need != Need::await && !target.is_started;
-      const bool is_small = graph_.cost(reference.target) < machine_.cutoff;
+      const bool is_small = machine_.cutoff > 0 && graph_.cost(reference.target) < machine_.cutoff;
       if (forks && !is_small && !progress.has_paid_fork && spend(body, machine_.fork_cost, progress.has_paid_fork)) {
         return;
       }
@@ -133,10 +154,11 @@ class Simulation {
     if (cost == 0) return false;
     if (bodies_[body].worker == none && machine_.workers == Machine::unlimited) take_worker(body);
     if (bodies_[body].worker == none) {
-      ready_.emplace(rank(body), tickets_++, body);
+      ready_.push(rank(body), body);
     } else {
       is_paid = true;
-      running_.emplace(now_ + cost, tickets_++, body);
+      running_.push(now_ + cost, body);
+      if (machine_.workers != Machine::unlimited) prefetch_target(body);
     }
     return true;
   }
@@ -250,9 +272,8 @@ class Simulation {
   std::vector<std::uint32_t> free_workers_;
   std::size_t busy_ = 0;
   std::queue<BodyIndex> woken_;
-  Smallest<Entry> ready_;
-  Smallest<Entry> running_;
-  std::uint32_t tickets_ = 0;
+  RankQueue ready_;
+  TimeQueue running_;
   Cost now_ = 0;
   std::size_t ended_ = 0;
   std::uint32_t stage_ = 0;

@@ -10,17 +10,24 @@
 namespace hopacsota::sim {
 namespace {
 
-/// Milliseconds by phase. The whole build's name is empty.
-using Times = std::map<std::string, double>;
+/// The milliseconds of each round, by phase. The whole build's name is empty.
+using Times = std::map<std::string, std::vector<double>>;
 
-void keep_fastest(Times& fastest, const sched::Workload& workload, std::size_t workers) {
+void time_once(Times& times, const sched::Workload& workload, std::size_t workers) {
   const auto start = std::chrono::steady_clock::now();
   std::vector<sched::PhaseTime> phases = sched::execute(workload, policies::tbb(workers)).statistics.phases;
   phases.push_back({"", std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count()});
-  for (const auto& [phase, milliseconds] : phases) {
-    double& least = fastest.try_emplace(phase, milliseconds).first->second;
-    least = std::min(least, milliseconds);
-  }
+  for (const auto& [phase, milliseconds] : phases) times[phase].push_back(milliseconds);
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+double median_ratio(std::vector<double> times, const std::vector<double>& others) {
+  for (std::size_t round = 0; round < times.size(); ++round) times[round] /= others.at(round);
+  return median(std::move(times));
 }
 
 /// A phase that runs several times is several stages.
@@ -39,17 +46,17 @@ double predicted_speedup(const Study& study, const Prediction& prediction, const
 
 std::vector<Measurement> measure(const sched::Workload& workload, const Study& study, std::size_t cores,
                                  std::size_t repeat) {
-  std::map<std::size_t, Times> fastest = {{1, {}}};
+  std::map<std::size_t, Times> rounds = {{1, {}}};
   for (const Prediction& prediction : study.schedules) {
-    if (prediction.workers <= cores) fastest[prediction.workers];
+    if (prediction.workers <= cores) rounds[prediction.workers];
   }
   for (std::size_t round = 0; round < repeat; ++round) {
-    for (auto& [workers, times] : fastest) keep_fastest(times, workload, workers);
+    for (auto& [workers, times] : rounds) time_once(times, workload, workers);
   }
 
   std::vector<std::string> phases;
   for (const StageTotals& stage : study.stages) {
-    if (fastest[1].contains(stage.name) && std::ranges::count(phases, stage.name) == 0) phases.push_back(stage.name);
+    if (rounds[1].contains(stage.name) && std::ranges::count(phases, stage.name) == 0) phases.push_back(stage.name);
   }
   if (study.unit == time_unit) phases.emplace_back();
 
@@ -57,9 +64,9 @@ std::vector<Measurement> measure(const sched::Workload& workload, const Study& s
   for (const Prediction& prediction : study.schedules) {
     if (prediction.workers > cores) continue;
     for (const std::string& phase : phases) {
-      const double milliseconds = fastest[prediction.workers][phase];
-      measurements.push_back({prediction.workers, phase, milliseconds, predicted_speedup(study, prediction, phase),
-                              fastest[1][phase] / milliseconds});
+      const std::vector<double>& times = rounds[prediction.workers][phase];
+      measurements.push_back({prediction.workers, phase, median(times), predicted_speedup(study, prediction, phase),
+                              median_ratio(rounds[1][phase], times)});
     }
   }
   return measurements;
