@@ -78,7 +78,7 @@ class Shape {
     return std::span(references_).subspan(bodies_[body].first_reference, bodies_[body].references);
   }
 
-  void prefetch(BodyIndex body) const { __builtin_prefetch(&bodies_[body]); }
+  [[gnu::always_inline]] void prefetch(BodyIndex body) const { __builtin_prefetch(&bodies_[body]); }
 
   /// A body has a segment before each reference and one after the last. This is the number of its first, among all.
   std::size_t first_segment(BodyIndex body) const { return bodies_[body].first_reference + body; }

@@ -75,9 +75,12 @@ class Simulation {
       }
       do {
         advance_the_woken();
-        for (; !ready_.empty() && busy_ < machine_.workers; ready_.pop()) give_worker(ready_.top());
+        for (; !ready_.empty() && busy_ < machine_.workers; ready_.pop()) {
+          give_worker(ready_.top());
+          for (const RankQueue::Entry& entry : ready_.runners_up()) prefetch(entry.body);
+        }
       } while (!woken_.empty());
-      if (!ready_.empty()) prefetch(ready_.top());
+      if (!ready_.empty()) __builtin_prefetch(next_references(ready_.top()).data());
       if (running_.empty()) return;
       now_ = running_.advance(due);
     }
@@ -87,13 +90,14 @@ class Simulation {
     for (; !woken_.empty(); woken_.pop()) advance(woken_.front());
   }
 
-  void prefetch(BodyIndex body) const {
+  // Always inlined, since GCC drops a call to a function that does nothing but prefetch.
+  [[gnu::always_inline]] void prefetch(BodyIndex body) const {
     __builtin_prefetch(&bodies_[body]);
     graph_.prefetch(body);
   }
 
   /// A large graph is bound by cache misses. Each stage asks for what the one before has made it possible to find.
-  void prefetch_after(std::size_t index, const std::vector<BodyIndex>& due) const {
+  [[gnu::always_inline]] void prefetch_after(std::size_t index, const std::vector<BodyIndex>& due) const {
     constexpr std::size_t stride = 4;
     if (index + 3 * stride >= due.size()) return;
     prefetch(due[index + 3 * stride]);
@@ -101,8 +105,9 @@ class Simulation {
     prefetch_target(due[index + stride]);
   }
 
-  void prefetch_target(BodyIndex body) const {
-    if (const auto references = next_references(body); !references.empty()) prefetch(references[0].target);
+  [[gnu::always_inline]] void prefetch_target(BodyIndex body) const {
+    const auto references = next_references(body);
+    if (!references.empty()) prefetch(references[0].target);
   }
 
   std::span<const Reference> next_references(BodyIndex body) const {
@@ -309,6 +314,13 @@ std::vector<Cost> remaining_paths(const Shape& graph, const Schedule& unlimited)
   std::vector<Cost> after_answer(graph.size());
   std::vector<std::uint32_t> passed(graph.size());
   for (auto step = unlimited.order.rbegin(); step != unlimited.order.rend(); ++step) {
+    constexpr std::ptrdiff_t stride = 8;
+    if (unlimited.order.rend() - step > 2 * stride) {
+      graph.prefetch(step[2 * stride]);
+      __builtin_prefetch(&passed[step[2 * stride]]);
+      __builtin_prefetch(graph.references(step[stride]).data());
+      __builtin_prefetch(&levels[graph.first_segment(step[stride])]);
+    }
     const BodyIndex body = *step;
     const auto references = graph.references(body);
     const std::uint32_t segment = references.size() - passed[body]++;

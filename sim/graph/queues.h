@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <span>
 #include <vector>
 
 #include "sim/graph/graph.h"
@@ -15,8 +16,23 @@ namespace hopacsota::sim {
 /// A heap with four children to a node.
 class RankQueue {
  public:
+  struct Entry {
+    std::uint64_t rank;
+    std::uint32_t ticket;
+    BodyIndex body;
+
+    /// As one number, so that comparing takes no branch.
+    __uint128_t key() const { return __uint128_t{rank} << 64U | ticket; }
+    bool operator<(const Entry& other) const { return key() < other.key(); }
+  };
+
   bool empty() const { return entries_.empty(); }
   BodyIndex top() const { return entries_.front().body; }
+
+  /// The bodies of which one is next after the top.
+  std::span<const Entry> runners_up() const {
+    return std::span(entries_).subspan(1, std::min(arity, entries_.size() - 1));
+  }
 
   void push(std::uint64_t rank, BodyIndex body) {
     entries_.emplace_back();
@@ -41,16 +57,6 @@ class RankQueue {
 
  private:
   static constexpr std::size_t arity = 4;
-
-  struct Entry {
-    std::uint64_t rank;
-    std::uint32_t ticket;
-    BodyIndex body;
-
-    /// As one number, so that comparing takes no branch.
-    __uint128_t key() const { return __uint128_t{rank} << 64U | ticket; }
-    bool operator<(const Entry& other) const { return key() < other.key(); }
-  };
 
   void rise(std::size_t hole, const Entry& entry) {
     for (; hole > 0 && entry < entries_[(hole - 1) / arity]; hole = (hole - 1) / arity) {
