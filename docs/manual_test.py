@@ -31,9 +31,9 @@ class Examples(ProgramTest):
         self.assertEqual(result.returncode, 1 if command.endswith("# exits 1") else 0, f"{command}\n{result.stdout}")
         return result.stdout
 
-    def run_session(self, session, folder):
+    def run_transcript(self, transcript, folder):
         """In what a command prints, `...` stands for any text."""
-        for exchange in re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]:
+        for exchange in re.split(r"^\$ ", transcript, flags=re.MULTILINE)[1:]:
             command, _, shown = exchange.partition("\n")
             pattern = ".*".join(map(re.escape, shown.split("...")))
             self.assertRegex(self.shell(command, folder), re.compile(rf"\A{pattern}\Z", re.DOTALL))
@@ -59,7 +59,7 @@ class Examples(ProgramTest):
         if file:
             self.write(folder / file, body)
         elif kind == "console":
-            self.run_session(body, folder)
+            self.run_transcript(body, folder)
         elif kind == "yaml":
             self.run_workflow(body, folder)
         elif kind in ("sh", "bash"):
