@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
 #include <filesystem>
 
 #include "cli/build_settings.h"
@@ -10,6 +9,7 @@
 #include "reports/statistics.h"
 #include "sched/execute.h"
 #include "sim/bench/process.h"
+#include "sim/timing.h"
 
 namespace hopacsota::cli {
 namespace {
@@ -49,9 +49,9 @@ std::string filled_in(std::string_view pattern, const std::vector<Setting>& valu
 
 sim::Contender Contenders::warm(const core::BuildOptions& options, const sched::Policy& policy) const {
   return [this, workload = workload_for(options), policy]() -> Attempt {
-    const auto start = std::chrono::steady_clock::now();
+    const sim::Stopwatch stopwatch;
     sched::Execution execution = sched::execute(workload, policy);
-    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    const double seconds = stopwatch.seconds();
     if (seconds > timeout_seconds_) return {Ending::timed_out, timeout_seconds_};
     if (execution.outcome.status != "ok") return failure(execution.outcome.status, execution.outcome.diagnostics);
     return {Ending::ok, phase_.empty() ? seconds : seconds_of(phase_, execution.statistics.phases), 0,
@@ -74,7 +74,7 @@ sim::Contender Contenders::cold(const core::BuildOptions& options, const std::st
 }
 
 sim::Contender Contenders::command(const core::BuildOptions& options, std::string_view pattern) const {
-  const bool is_cached = options.validation.value_or(options.dialect->default_validation) == core::Validation::cached;
+  const bool is_cached = options.effective_validation() == core::Validation::cached;
   const std::string line = filled_in(pattern, {{"entry", options.entry},
                                                {"output", file("residual")},
                                                {"backend", options.backend == core::Backend::c ? "c" : "fsharp"},

@@ -9,9 +9,13 @@
 
 namespace hopacsota::reports {
 
-/// `1 run`, `1,200 runs`.
+/// `1 body`, `1,200 bodies`.
+inline std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
+  return grouped(count).append(" ").append(count == 1 ? one : many);
+}
+
 inline std::string counted(std::uint64_t count, std::string_view noun) {
-  return grouped(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+  return counted(count, noun, std::string(noun) + 's');
 }
 
 /// Each line of the text, made printable, after a margin.

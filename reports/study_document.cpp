@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "reports/charts.h"
+#include "reports/prose.h"
 #include "reports/study.h"
 
 namespace hopacsota::reports {
@@ -19,10 +20,6 @@ std::string ratio(double value) { return fmt::format("{:.2f}", value); }
 
 std::string percent(std::uint64_t part, std::uint64_t whole) {
   return fmt::format("{:.1f}%", whole == 0 ? 0 : 100 * static_cast<double>(part) / static_cast<double>(whole));
-}
-
-std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
-  return fmt::format("{} {}", grouped(count), count == 1 ? one : many);
 }
 
 std::string with_unit(sim::Cost cost, const std::string& unit) {
@@ -127,7 +124,7 @@ class Details {
   }
 
   void timeline() {
-    section(fmt::format("Simulated timeline on {}", counted(study_.timeline.workers, "worker", "workers")));
+    section(fmt::format("Simulated timeline on {}", counted(study_.timeline.workers, "worker")));
     document_.emplace_back(timeline_chart(study_));
   }
 
@@ -213,7 +210,7 @@ void summarize(std::span<const Study> studies, Document& document) {
   document.emplace_back(Paragraph{fmt::format(
       "The speedups on each number of workers are simulated, in {} order. The one after a piece of advice is "
       "on {}, as if it were taken.",
-      spelling(built->priority), counted(built->most_workers(), "worker", "workers"))});
+      spelling(built->priority), counted(built->most_workers(), "worker"))});
   summarize_measurements(studies, document);
 }
 
@@ -242,7 +239,7 @@ std::string studies_html(std::span<const Study> studies, StudyLayout layout, std
   layout.has_charts = true;
   Document document = document_of(studies, layout);
   const std::string title =
-      "Parallelism of " + (layout.is_list ? counted(studies.size(), "program", "programs") : studies.front().name);
+      "Parallelism of " + (layout.is_list ? counted(studies.size(), "program") : studies.front().name);
   if (layout.is_list) document.insert(document.begin(), Heading{1, title});
   document.emplace_back(Paragraph{fmt::format("Made by {}.", made_by)});
   return html_text(document, title, chart_style);

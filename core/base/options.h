@@ -47,6 +47,8 @@ struct BuildOptions {
   Limits limits;
   Emit emit = Emit::code;
   DiagnosticsFormat diagnostics = DiagnosticsFormat::text;
+
+  Validation effective_validation() const { return validation.value_or(dialect->default_validation); }
 };
 
 }  // namespace hopacsota::core

@@ -23,7 +23,7 @@ struct Program {
         names(interned_names),
         dialect(*options.dialect),
         limits(options.limits),
-        validation(options.validation.value_or(dialect.default_validation)),
+        validation(options.effective_validation()),
         backend(name(options.backend == Backend::c ? "C" : "Fsharp")),
         types(salt) {}
 

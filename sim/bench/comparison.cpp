@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <fstream>
 
+#include "sim/timing.h"
+
 namespace hopacsota::sim {
 namespace {
 
@@ -23,11 +25,6 @@ void take_turn(const Contender& contender, const Judge& judge, bool is_timed, Ti
     timing.seconds.push_back(attempt.seconds);
     timing.peak_bytes = std::max(timing.peak_bytes, attempt.peak_bytes);
   }
-}
-
-double median_of(std::vector<double> values) {
-  std::ranges::sort(values);
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 std::string processor_name() {
@@ -48,9 +45,7 @@ std::optional<double> Comparison::ratio() const {
   if (baseline.seconds.empty() || candidate.seconds.empty()) return std::nullopt;
   if (baseline.ending != Ending::ok && candidate.ending != Ending::ok) return std::nullopt;
   if (baseline.ending != Ending::ok || candidate.ending != Ending::ok) return candidate.median() / baseline.median();
-  std::vector<double> ratios(candidate.seconds.size());
-  std::ranges::transform(candidate.seconds, baseline.seconds, ratios.begin(), std::divides());
-  return median_of(std::move(ratios));
+  return median_ratio(candidate.seconds, baseline.seconds);
 }
 
 bool Comparison::is_loss() const {

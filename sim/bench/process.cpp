@@ -13,6 +13,8 @@
 #include <future>
 #include <system_error>
 
+#include "sim/timing.h"
+
 namespace hopacsota::sim {
 namespace {
 
@@ -68,9 +70,8 @@ class ProcessGroup {
 }  // namespace
 
 Exit run_process(const Launch& launch) {
-  using Clock = std::chrono::steady_clock;
   const ProcessGroup group;
-  const Clock::time_point start = Clock::now();
+  const Stopwatch stopwatch;
   const pid_t process = spawn(launch.arguments, group.id(), [&](posix_spawn_file_actions_t* actions) {
     constexpr int writing = O_WRONLY | O_CREAT | O_TRUNC | O_APPEND;
     posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
@@ -81,8 +82,7 @@ Exit run_process(const Launch& launch) {
     int status = 0;
     rusage usage{};
     while (wait4(process, &status, 0, &usage) < 0 && errno == EINTR) continue;
-    return Exit{false, WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-                std::chrono::duration<double>(Clock::now() - start).count(),
+    return Exit{false, WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), stopwatch.seconds(),
                 static_cast<std::uint64_t>(usage.ru_maxrss) * 1024};
   });
   const bool is_late =

@@ -2,8 +2,8 @@
 
 #include "sim/explore/difference.h"
 #include "sim/explore/search.h"
-#include "sim/explore/stopwatch.h"
 #include "sim/explore/trial.h"
+#include "sim/timing.h"
 
 namespace hopacsota::sim {
 

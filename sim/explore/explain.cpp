@@ -4,8 +4,8 @@
 
 #include "sim/explore/difference.h"
 #include "sim/explore/shrink.h"
-#include "sim/explore/stopwatch.h"
 #include "sim/explore/trial.h"
+#include "sim/timing.h"
 
 namespace hopacsota::sim {
 namespace {

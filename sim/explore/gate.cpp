@@ -13,7 +13,7 @@
 
 #include "policies/policies.h"
 #include "sim/explore/examination.h"
-#include "sim/explore/stopwatch.h"
+#include "sim/timing.h"
 
 namespace hopacsota::sim {
 namespace {

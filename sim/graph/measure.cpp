@@ -1,11 +1,11 @@
 #include "sim/graph/measure.h"
 
 #include <algorithm>
-#include <chrono>
 #include <map>
 
 #include "policies/policies.h"
 #include "sched/execute.h"
+#include "sim/timing.h"
 
 namespace hopacsota::sim {
 namespace {
@@ -14,20 +14,10 @@ namespace {
 using Times = std::map<std::string, std::vector<double>>;
 
 void time_once(Times& times, const sched::Workload& workload, std::size_t workers) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   std::vector<sched::PhaseTime> phases = sched::execute(workload, policies::tbb(workers)).statistics.phases;
-  phases.push_back({"", std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count()});
+  phases.push_back({"", stopwatch.seconds() * 1000});
   for (const auto& [phase, milliseconds] : phases) times[phase].push_back(milliseconds);
-}
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
-
-double median_ratio(std::vector<double> times, const std::vector<double>& others) {
-  for (std::size_t round = 0; round < times.size(); ++round) times[round] /= others.at(round);
-  return median(std::move(times));
 }
 
 /// A phase that runs several times is several stages.
@@ -65,7 +55,7 @@ std::vector<Measurement> measure(const sched::Workload& workload, const Study& s
     if (prediction.workers > cores) continue;
     for (const std::string& phase : phases) {
       const std::vector<double>& times = rounds[prediction.workers][phase];
-      measurements.push_back({prediction.workers, phase, median(times), predicted_speedup(study, prediction, phase),
+      measurements.push_back({prediction.workers, phase, median_of(times), predicted_speedup(study, prediction, phase),
                               median_ratio(rounds[1][phase], times)});
     }
   }
