@@ -9,15 +9,16 @@
 namespace hopacsota::sim {
 
 struct NativeRun {
-  /// Absent if the program did not compile, or was killed.
+  /// Absent if the program did not compile, was killed, or drew a sanitizer's report.
   std::optional<int> exit_code;
   /// What went wrong, in whole lines.
   std::string complaint;
 };
 
-/// Compiles a C program with `$CC`, or else `cc`, and runs it for at most a minute of processor time.
+/// Compiles a C program with implicit declarations refused, and runs it under ASan (leaks included) and UBSan for at
+/// most a minute of processor time. The compiler is the one named, or else `$CC`, or else `cc`.
 /// Throws `std::system_error` if there is no such compiler, or nowhere to put its files.
-NativeRun run_native(std::string_view source);
+NativeRun run_native(std::string_view source, const std::string& compiler = {});
 
 /// Runs the output of a C build, and says how it falls short of the row's `exit_code`, if it does.
 std::optional<std::string> unmet_exit_code(const Case& row, const sched::Outcome& outcome);
