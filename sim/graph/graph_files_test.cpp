@@ -59,6 +59,17 @@ constexpr std::string_view diamond = "3\n0 0 0\n1 2 1 0\n2 5 1 0\n3 1 2 1 2\n4 0
 
 TEST(StgGraph, ATaskNeedsAllItsPredecessors) { EXPECT_EQ(study(read_stg_graph(diamond)).span, 6); }
 
+TEST(StgGraph, TheDummyTasksAreNoBodies) {
+  EXPECT_EQ(study(read_stg_graph(diamond)).bodies, 3);
+  EXPECT_EQ(study(read_stg_graph("0\n0 0 0\n1 0 1 0\n")).bodies, 0);
+}
+
+TEST(StgGraph, AFirstOrLastTaskWithACostIsABody) {
+  const Study found = study(read_stg_graph("1\n0 2 0\n1 3 1 0\n2 4 1 1\n"));
+  EXPECT_EQ(found.bodies, 3);
+  EXPECT_EQ(found.span, 9);
+}
+
 TEST(StgGraph, ReadsAFileAsPeopleSaveIt) {
   EXPECT_EQ(read_stg_graph("\uFEFF# a\r\n3\r\n\r\n0\t0 0 \r\n1 2 1 0\r\n2 5 1 0\r\n3 1 2 1 2\r\n4 0 1 3\r\n# b"),
             read_stg_graph(diamond));
@@ -69,7 +80,7 @@ TEST(StgGraph, AnErrorNamesItsPlace) {
       {"1\n0 0 0\n1 -4 1 0\n2 0 1 1", "line 3: the cost of task 1 must be a whole number"},
       {"1\n0 0 0\n1 4 1 9\n2 0 1 1", "line 3: task 1 comes after task 9"},
       {"1\n0 0 0\n1 4 1", "line 3: the file ends where a predecessor of task 1 should be"},
-      {"1\n0 0 0\n1 4 1 2\n2 0 1 1", "a cycle: body 1 (task 1) waits for body 2 (task 2)"},
+      {"1\n0 0 0\n1 4 1 2\n2 0 1 1", "a cycle: body 0 (task 1) waits for body 1 (task 2)"},
   };
   for (const auto& [text, message] : cases) EXPECT_THAT(refusal(read_stg_graph, text), HasSubstr(message));
 }

@@ -53,9 +53,25 @@ class Numbers {
   std::size_t line_ = 1;
 };
 
+/// Gives the task's cost, and replaces `predecessors` with its own.
+Cost read_row(Numbers& numbers, std::uint64_t task, std::uint64_t last, std::vector<std::uint64_t>& predecessors) {
+  if (const std::uint64_t id = numbers.next("the row of task {}", task); id != task) {
+    numbers.fail(fmt::format("the row of task {} should come next, and this is that of task {}", task, id));
+  }
+  const Cost cost = numbers.next("the cost of task {}", task);
+  predecessors.clear();
+  for (std::uint64_t count = numbers.next("the number of predecessors of task {}", task); count > 0; --count) {
+    const std::uint64_t predecessor = predecessors.emplace_back(numbers.next("a predecessor of task {}", task));
+    if (predecessor > last)
+      numbers.fail(fmt::format("task {} comes after task {}, but the last is task {}", task, predecessor, last));
+  }
+  return cost;
+}
+
 }  // namespace
 
-// Every task starts at once, and at no cost awaits its predecessors.
+// Every task starts at once, and at no cost awaits its predecessors. The format's first and last tasks are no bodies,
+// unless a file gives them a cost or puts them between others.
 TaskGraph read_stg_graph(std::string_view text) {
   Numbers numbers(text);
   const std::uint64_t inner_tasks = numbers.next("the number of tasks", 0);
@@ -63,22 +79,24 @@ TaskGraph read_stg_graph(std::string_view text) {
   const std::uint64_t last = inner_tasks + 1;
   TaskGraph graph;
   graph.unit = "units";
+  std::uint64_t first = 0;
+  bool is_last_awaited = false;
+  std::vector<std::uint64_t> predecessors;
   for (std::uint64_t task = 0; task <= last; ++task) {
-    if (const std::uint64_t id = numbers.next("the row of task {}", task); id != task) {
-      numbers.fail(fmt::format("the row of task {} should come next, and this is that of task {}", task, id));
-    }
+    const Cost cost = read_row(numbers, task, last, predecessors);
+    is_last_awaited = is_last_awaited || std::ranges::count(predecessors, last) != 0;
+    if (task == 0 && cost == 0 && predecessors.empty()) first = 1;
+    if (task < first || (task == last && cost == 0 && !is_last_awaited)) continue;
     graph.origins.push_back({"task", "task " + std::to_string(task), ""});
-    graph.shape.add_body(task, numbers.next("the cost of task {}", task));
-    for (std::uint64_t count = numbers.next("the number of predecessors of task {}", task); count > 0; --count) {
-      const std::uint64_t predecessor = numbers.next("a predecessor of task {}", task);
-      if (predecessor > last)
-        numbers.fail(fmt::format("task {} comes after task {}, but the last is task {}", task, predecessor, last));
-      graph.shape.add_reference({0, static_cast<BodyIndex>(predecessor), Need::await});
+    graph.shape.add_body(task - first, cost);
+    for (const std::uint64_t predecessor : predecessors) {
+      if (predecessor >= first)
+        graph.shape.add_reference({0, static_cast<BodyIndex>(predecessor - first), Need::await});
     }
   }
   if (!numbers.at_end()) numbers.fail(fmt::format("there is more after task {}, which should be the last", last));
   std::vector<BodyIndex>& roots = graph.shape.stages.emplace_back().roots;
-  roots.resize(last + 1);
+  roots.resize(graph.shape.size());
   std::iota(roots.begin(), roots.end(), 0);
   return graph;
 }
