@@ -1,4 +1,5 @@
-hopacsota_component(cli LINKS hopacsota_build hopacsota_explore hopacsota_generate hopacsota_policies hopacsota_reports CLI11::CLI11)
+hopacsota_component(cli LINKS hopacsota_build hopacsota_explore hopacsota_generate hopacsota_policies hopacsota_reports CLI11::CLI11
+                              tomlplusplus::tomlplusplus)
 
 add_custom_target(version
   COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" -DVERSION=${PROJECT_VERSION}

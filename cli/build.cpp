@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <filesystem>
 #include <optional>
 
@@ -11,6 +13,13 @@
 
 namespace hopacsota::cli {
 namespace {
+
+std::optional<core::Backend> backend_of(const std::string& path) {
+  const std::string extension = extension_of(path);
+  if (extension == ".c" || extension == ".h") return core::Backend::c;
+  if (extension == ".fsx" || extension == ".fs") return core::Backend::fsharp;
+  return std::nullopt;
+}
 
 class BuildCommand final : public Command {
  public:
@@ -27,19 +36,20 @@ class BuildCommand final : public Command {
   }
 
   ExitCode run() override {
-    core::BuildOptions options = settings_.options_for(entry_);
+    core::BuildOptions options = build_options();
     if (options.diagnostics == core::DiagnosticsFormat::text && wants_colour(Stream::error)) {
       options.diagnostics = core::DiagnosticsFormat::coloured_text;
     }
     const std::string output = output_.empty() ? default_output(options) : output_;
     require_apart(
         {{"the entry", entry_}, {"the output", output}, {"--stats", statistics_}, {"--trace", watchers_.trace_path()}});
+    require_writable(output);
     require_writable(statistics_);
 
     const sched::Policy policy = policy_ ? *policy_ : parse_policy("tbb");
     const sched::Execution execution = watchers_.execute(workload_for(std::move(options)), policy);
     const sched::Outcome& outcome = execution.outcome;
-    if (output == "-" || statistics_ == "-" || watchers_.trace_path() == "-") {
+    if (is_standard_output(output) || is_standard_output(statistics_) || is_standard_output(watchers_.trace_path())) {
       write_error_stream(outcome.prints);
     } else {
       write_file("-", outcome.prints);
@@ -52,6 +62,22 @@ class BuildCommand final : public Command {
   }
 
  private:
+  /// The output's extension chooses the backend, unless a setting does.
+  core::BuildOptions build_options() const {
+    const std::optional<core::Backend> named = backend_of(output_);
+    core::BuildOptions defaults;
+    defaults.entry = entry_;
+    defaults.backend = named.value_or(defaults.backend);
+    core::BuildOptions options = settings_.applied_to(std::move(defaults));
+    if (options.emit == core::Emit::code && named && options.backend != *named) {
+      const bool is_c = *named == core::Backend::c;
+      throw UsageError(
+          fmt::format("{} is named as {} file, but the backend is set to {}; rename it, or give --backend {}", output_,
+                      is_c ? "a C" : "an F#", is_c ? "fsharp" : "c", is_c ? "c" : "fsharp"));
+    }
+    return options;
+  }
+
   static std::string default_output(const core::BuildOptions& options) {
     if (options.emit != core::Emit::code) return "-";
     return std::filesystem::path(options.entry).replace_extension(options.backend == core::Backend::c ? ".c" : ".fsx");

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "cli/files.h"
+#include "cli/project_file.h"
 #include "policies/parse.h"
 
 namespace hopacsota::cli {
@@ -24,6 +24,7 @@ struct Field {
   /// Given at least one value.
   std::function<void(BuildOptions&, const Values&)> set;
   std::function<Values(const BuildOptions&)> get;
+  bool is_list = false;
 };
 
 constexpr std::string_view folder = "DIR";
@@ -68,19 +69,19 @@ Field limit(std::string name, std::string_view help, std::uint64_t core::Limits:
 std::vector<Field> make_fields() {
   using core::Backend, core::DiagnosticsFormat, core::Emit, core::Limits, core::Validation;
   return {
-      choice("backend", "The language of the residual (default: fsharp)", &BuildOptions::backend,
-             {{"fsharp", Backend::fsharp}, {"c", Backend::c}}),
+      choice("backend", "The language of the residual (default: by the extension of -o, or else fsharp)",
+             &BuildOptions::backend, {{"fsharp", Backend::fsharp}, {"c", Backend::c}}),
       choice("dialect", "The Spiral compiler to agree with (default: upstream)", &BuildOptions::dialect,
              {{core::upstream_dialect.name, &core::upstream_dialect},
               {core::single_flight_dialect.name, &core::single_flight_dialect}}),
-      choice("validation", "How discarded BackendSwitch arms are checked (default: the dialect's)",
+      choice("validation", "How discarded BackendSwitch arms are checked (default: in-place)",
              &BuildOptions::validation, {{"in-place", Validation::in_place}, {"cached", Validation::cached}}),
       {"core", std::string(folder), "A `core` package to use instead of the bundled one",
        [](BuildOptions& options, const Values& given) { options.core_directory = given.back(); },
        [](const BuildOptions& options) { return Values{options.core_directory}; }},
       {"package-dir", std::string(folder), "Where to look when a packageDir does not exist; may be repeated",
        [](BuildOptions& options, const Values& given) { options.package_directories = given; },
-       [](const BuildOptions& options) { return options.package_directories; }},
+       [](const BuildOptions& options) { return options.package_directories; }, true},
       primitive("default-int", "The type of an unconstrained integer literal (default: i32)",
                 &BuildOptions::default_int, core::is_integer),
       primitive("default-float", "The type of an unconstrained float literal (default: the dialect's)",
@@ -116,34 +117,28 @@ const Field& field_named(std::string_view name) {
   return fields()[parse_choice(name, names)];
 }
 
-/// The nearest one, or an empty path.
-fs::path find_project_file(const std::string& entry) {
-  std::error_code ignored;
-  for (fs::path place = fs::weakly_canonical(fs::absolute(entry, ignored), ignored); place.has_relative_path();) {
-    place = place.parent_path();
-    if (fs::path file = place / "hopacsota.toml"; fs::exists(file, ignored)) return file;
-  }
-  return {};
-}
-
-BuildOptions project_options(const std::string& entry) {
-  BuildOptions options;
-  options.entry = entry;
-  const fs::path file = find_project_file(entry);
+BuildOptions with_project_file(BuildOptions options) {
+  const fs::path file = find_project_file(options.entry);
   if (file.empty()) return options;
-  for (TomlEntry& line : parse_toml(read_file(file))) {
+  for (ProjectKey& key : read_project_file(file)) {
     try {
-      std::ranges::replace(line.key, '_', '-');
-      const Field& field = field_named(line.key);
-      std::erase(line.values, "");
+      const Field& field = field_named(key.name);
+      std::erase(key.values, "");
+      if (key.values.size() > 1 && !field.is_list) throw UsageError("it takes one value, not a list");
       if (field.value_name == folder) {
-        for (std::string& path : line.values) path = (file.parent_path() / path).lexically_normal();
+        for (std::string& path : key.values) path = (file.parent_path() / path).lexically_normal();
       }
-      if (!line.values.empty()) field.set(options, line.values);
+      if (!key.values.empty()) field.set(options, key.values);
     } catch (const UsageError& error) {
-      throw UsageError(fmt::format("{}: key `{}`: {}", file.string(), line.key, error.what()));
+      throw UsageError(fmt::format("{}: {}", key.place, error.what()));
     }
   }
+  return options;
+}
+
+BuildOptions defaults_for(const std::string& entry) {
+  BuildOptions options;
+  options.entry = entry;
   return options;
 }
 
@@ -160,8 +155,8 @@ void BuildSettings::declare(Flags& flags) {
   }
 }
 
-BuildOptions BuildSettings::options_for(const std::string& entry, const std::vector<Setting>& row) const {
-  BuildOptions options = project_options(entry);
+BuildOptions BuildSettings::applied_to(BuildOptions defaults) const {
+  BuildOptions options = with_project_file(std::move(defaults));
   for (const Field& field : fields()) {
     Values values;
     for (const Setting& setting : given_) {
@@ -169,6 +164,11 @@ BuildOptions BuildSettings::options_for(const std::string& entry, const std::vec
     }
     if (!values.empty()) field.set(options, values);
   }
+  return options;
+}
+
+BuildOptions BuildSettings::options_for(const std::string& entry, const std::vector<Setting>& row) const {
+  BuildOptions options = applied_to(defaults_for(entry));
   for (const Setting& setting : row) {
     try {
       if (!setting.value.empty()) field_named(setting.name).set(options, {setting.value});
@@ -186,7 +186,7 @@ std::string BuildSettings::shell_flags() const {
 }
 
 std::vector<std::string> arguments_for(const BuildOptions& options) {
-  const BuildOptions project = project_options(options.entry);
+  const BuildOptions project = with_project_file(defaults_for(options.entry));
   Values words = {options.entry.starts_with('-') ? "./" + options.entry : options.entry};
   for (const Field& field : fields()) {
     const Values values = field.get(options);

@@ -24,6 +24,8 @@ class BuildSettings {
   /// From weakest to strongest: the defaults, the nearest `hopacsota.toml` beside or above the entry, the flags, and a
   /// suite's `row`, whose empty values are skipped. Diagnostics have no colour. Throws `UsageError`.
   core::BuildOptions options_for(const std::string& entry, const std::vector<Setting>& row = {}) const;
+  /// The same, from other defaults, which name the entry.
+  core::BuildOptions applied_to(core::BuildOptions defaults) const;
   /// The flags as they were given, quoted for a shell, each after a space.
   std::string shell_flags() const;
 

@@ -49,6 +49,68 @@ class Output(ProgramTest):
         self.assertIn("method", self.read("target.fsx"))
         self.assertEqual((self.folder / "target.fsx").stat().st_mode & 0o777, 0o750)
 
+    def test_its_extension_chooses_the_backend(self):
+        entry = self.package()
+        for name, backend in [("a.c", "c"), ("B.C", "c"), ("a.h", "c"), ("a.fsx", "fsharp"), ("a.txt", "fsharp")]:
+            self.hopacsota("build", entry, "-o", name)
+            self.assertEqual(self.read(name), self.hopacsota("build", entry, "--backend", backend, "-o", "-").stdout)
+
+    def test_an_extension_against_the_set_backend_is_refused(self):
+        entry = self.package()
+        self.assert_refused(["build", entry, "--backend", "fsharp", "-o", "a.c"], "a.c", "--backend c")
+        self.write("hopacsota.toml", 'backend = "c"\n')
+        self.assert_refused(["build", entry, "-o", "a.fs"], "a.fs", "--backend fsharp")
+        self.assertEqual(sorted(os.listdir(self.folder)), ["app", "hopacsota.toml"])
+        self.hopacsota("build", entry, "--backend", "fsharp", "-o", "a.fs")
+
+    def test_another_name_for_an_open_stream_adds_to_it(self):
+        entry = self.package()
+        residual = self.hopacsota("build", entry, "-o", "-").stdout
+        (self.folder / "link").symlink_to("/dev/stdout")
+        names = [("/dev/stdout", "stdout"), ("link", "stdout"), ("log", "stdout"), ("/dev/stderr", "stderr")]
+        for name, stream in [*names, ("/dev/fd/{}", None)]:
+            with self.subTest(name):
+                with open(self.folder / self.write("log", "before\n"), "a") as log:
+                    options = {stream: log} if stream else {"pass_fds": [log.fileno()]}
+                    self.hopacsota("build", entry, "-o", name.format(log.fileno()), **options)
+                    log.write("after\n")
+                self.assertEqual(self.read("log"), f"before\n{residual}after\n")
+
+    def test_another_name_for_stdout_gets_the_residual_alone(self):
+        entry = self.package(PRINTING)
+        self.assertEqual(self.hopacsota("build", entry, "-o", "/dev/stdout").stdout, "0\n")
+        self.assert_refused(["build", entry, "-o", "/dev/stdout", "--stats", "-"], "both stdout")
+
+    def test_a_read_only_file_is_kept(self):
+        entry = self.package()
+        (self.folder / self.write("app/main.fsx", "old")).chmod(0o444)
+        for flags in [[], ["-o", "-", "--stats", "app/main.fsx"], ["-o", "-", "--trace", "app/main.fsx"]]:
+            self.assert_refused(["build", entry, *flags], "app/main.fsx", "read-only")
+        self.assertEqual(self.read("app/main.fsx"), "old")
+
+    def test_never_replaces_what_a_build_reads(self):
+        entry = self.package()
+        self.write("app/other.spi", "")
+        self.write("hopacsota.toml", "")
+        (self.folder / "link.fsx").symlink_to("app/other.spi")
+        for name in ["app/package.spiproj", "app/other.spi", "hopacsota.toml", "link.fsx"]:
+            before = self.read(name)
+            self.assert_refused(["build", entry, "-o", name], name, "source")
+            self.assertEqual(self.read(name), before)
+
+    def test_keeps_a_link_to_a_file_that_is_not_there_yet(self):
+        (self.folder / "link.fsx").symlink_to("app/new.fsx")
+        self.hopacsota("build", self.package(), "-o", "link.fsx")
+        self.assertIn("method", self.read("app/new.fsx"))
+        (self.folder / "loop").symlink_to("loop")
+        self.assert_refused(["build", "app/main.spi", "-o", "loop"], "symbolic links")
+
+    def test_a_listing_of_tokens_is_whole_or_an_error(self):
+        entry = self.package("inl main () = 10 – 3\n")
+        self.assertIn("U+2013", self.hopacsota("build", entry, "--emit", "tokens", code=1).stderr)
+        (self.folder / entry).write_bytes(b"// caf\xe9\n")
+        self.assertIn("UTF-8", self.hopacsota("build", entry, "--emit", "tokens", code=1).stderr)
+
     def test_is_the_same_in_a_folder_with_spaces_and_accents(self):
         residuals = [self.hopacsota("build", self.package(folder=name), "-o", "-").stdout for name in ["a", "é t é"]]
         self.assertEqual(residuals[0], residuals[1])
@@ -130,3 +192,34 @@ class Settings(ProgramTest):
         self.assert_refused(["build", entry], "hopacsota.toml", "`dialekt`", "dialect")
         self.write("hopacsota.toml", 'dialect = "fork"\n')
         self.assert_refused(["build", entry], "hopacsota.toml", "`fork`", "single-flight")
+
+    def test_a_project_file_is_toml(self):
+        entry = self.package(LITERALS)
+        for steps in ["100_000_000", "100000000", "0xFFFF", '"9000"']:
+            self.write("hopacsota.toml", f'max_steps = {steps}\n"default-int" = "\\u00758"\npackage-dir = [\n  "app",\n]')
+            self.assertIn("1uy", self.residual(entry))
+
+    def test_a_project_file_is_never_read_in_part(self):
+        entry = self.package()
+        for text, part in [
+            ("max-steps = 2,500", "not TOML"),
+            ("max-steps = 2 500", "not TOML"),
+            ("max-steps", "not TOML"),
+            ("dialect = upstream", "quoted"),
+            ("max-steps = 2.500", "whole number"),
+            ("max-steps = -1", "whole number"),
+            ("max-steps = [2, 500]", "one value"),
+            ('backend = "fsharp"', "redefine"),
+            ("max_if_depth = 9", "twice"),
+            ("[build]", "no table"),
+        ]:
+            self.write("hopacsota.toml", f'backend = "c"\nmax-if-depth = 5\n{text}\n')
+            self.assert_refused(["build", entry], "hopacsota.toml:3", part)
+
+
+class PackageFiles(ProgramTest):
+    def test_a_field_without_a_value_leaves_the_next_line_alone(self):
+        entry = self.package("inl main () : i32 = 3 + 4\n")
+        for field in ["name:", "version: // none yet", "moduleDir:", "packageDir:", "moduleDir: . // here", "name:\n  a"]:
+            self.write("app/package.spiproj", f"{field}\npackages: |core-\nmodules: main\n")
+            self.assertEqual(self.hopacsota("build", entry, "-o", "-").stdout, "7\n")

@@ -148,16 +148,4 @@ void Flags::read(const Flag& flag, Reader read) {
   app_->add_option(flag.names, read_all, flag.help)->type_name(flag.value)->take_all()->group(heading_);
 }
 
-std::vector<TomlEntry> parse_toml(std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\uFEFF";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  std::istringstream stream{std::string(text)};
-  std::vector<TomlEntry> entries;
-  for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(stream)) {
-    // These two mark the start and the end of a section.
-    if (item.name != "++" && item.name != "--") entries.push_back({item.fullname(), item.inputs});
-  }
-  return entries;
-}
-
 }  // namespace hopacsota::cli

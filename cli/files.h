@@ -9,11 +9,19 @@ namespace hopacsota::cli {
 /// Throws `UsageError`.
 std::string read_file(const std::string& path);
 
-/// Replaces a file all at once, so that a full disk or a kill leaves the old one. `-` is the standard output.
-/// Throws `UsageError`.
+/// Replaces a file all at once, so that a full disk or a kill leaves the old one. `-` is the standard output,
+/// and a name for an open stream, such as `/dev/stdout`, adds to the stream. Throws `UsageError`, for a read-only file
+/// too.
 void write_file(const std::string& path, std::string_view text);
 
-/// Throws `UsageError` if the file could not be written, so that long work is not done in vain. Empty and `-` pass.
+/// Whether it is `-` or another name for the standard output.
+bool is_standard_output(const std::string& path);
+
+/// With its point, and in lower case.
+std::string extension_of(const std::string& path);
+
+/// Throws `UsageError` if an output could not be written, so that long work is not done in vain, or if it would replace
+/// a file of the kinds that a build reads. Empty and `-` pass.
 void require_writable(const std::string& path);
 
 /// A path that may be empty, and what the user knows it as.

@@ -70,11 +70,4 @@ std::vector<std::string> parse_list(std::string_view text);
 std::string shell_word(std::string_view text);
 std::string shell_words(const std::vector<std::string>& words);
 
-/// One `key = value` or `key = [values]` of a TOML file.
-struct TomlEntry {
-  std::string key;
-  std::vector<std::string> values;
-};
-std::vector<TomlEntry> parse_toml(std::string_view text);
-
 }  // namespace hopacsota::cli

@@ -50,7 +50,7 @@ class StudyCommand final : public Command {
     if (!markdown_.empty()) write_file(markdown_, reports::markdown_text(reports::document_of(studies_, layout_)));
     if (!html_.empty()) write_file(html_, reports::studies_html(studies_, layout_, version_line()));
     if (!trace_.empty() && !has_failure_) write_file(trace_, reports::study_trace(studies_.front()));
-    if (std::ranges::count(outputs, "-", &NamedPath::path) == 0) {
+    if (std::ranges::none_of(outputs, is_standard_output, &NamedPath::path)) {
       write_file("-", reports::terminal_text(reports::document_of(studies_, layout_)));
     }
     return has_failure_ ? ExitCode::failed : ExitCode::fine;
@@ -123,11 +123,22 @@ class StudyCommand final : public Command {
     layout_.is_list = count > 1 || programs_.has_suite() || !sizes_.empty();
   }
 
-  static bool is_graph_file(std::string_view path) { return path.ends_with(".json") || path.ends_with(".stg"); }
+  static bool is_graph_file(const std::string& path) {
+    return extension_of(path) == ".json" || extension_of(path) == ".stg";
+  }
+
+  /// A build that stops early has no bodies, or only those of the front end, which take no steps.
+  void require_work(const Program& program) const {
+    const core::Emit emit = program.options.emit;
+    if (emit >= core::Emit::residual || (emit >= core::Emit::syntax && capture_.unit != sim::Unit::steps)) return;
+    throw UsageError(fmt::format("{}: `emit` stops the build before there is work to study; give --emit code{}",
+                                 program.row.name,
+                                 emit >= core::Emit::syntax ? ", or --cost time to study the front end" : ""));
+  }
 
   void study_file(const sim::Case& row) {
     try {
-      const auto read = row.entry.ends_with(".stg") ? sim::read_stg_graph : sim::read_json_graph;
+      const auto read = extension_of(row.entry) == ".stg" ? sim::read_stg_graph : sim::read_json_graph;
       const sim::TaskGraph graph = read(read_file(row.entry));
       add(row.name, graph, model_for_spiral(model_));
     } catch (const sim::BadGraph& error) {
@@ -137,6 +148,7 @@ class StudyCommand final : public Command {
 
   /// `scratch` is left out of positions, so that the reports are the same from run to run.
   void study_program(const Program& program, std::string_view scratch = {}) {
+    require_work(program);
     const sched::Workload workload = workload_for(program.options);
     sim::Capture capture = sim::capture(workload, capture_);
     const sched::Outcome& outcome = capture.execution.outcome;

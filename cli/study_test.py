@@ -72,8 +72,21 @@ class Programs(ProgramTest):
         self.assertIn("does not build: type-error", self.hopacsota("study", "--suite", self.write("a.tsv", rows)).stdout)
         self.assertIn("bad/main.spi:1:", self.hopacsota("study", "bad/main.spi", code=1).stderr)
 
+    def test_a_build_that_stops_before_any_work_is_refused(self):
+        entry = self.package()
+        for phase in ["packages", "tokens", "syntax", "types", "lowered"]:
+            self.assert_refused(["study", entry, "--emit", phase], "--emit code")
+        self.assert_refused(["study", "--scaling", 2, "--emit", "types"], "--cost time")
+        self.assert_refused(["study", entry, "--emit", "tokens", "--cost", "time"], "--emit code")
+        self.assertGreater(self.json_of("study", entry, "--emit", "types", "--cost", "time")["work"], 0)
+
 
 class Graphs(ProgramTest):
+    def test_an_extension_may_be_in_any_case(self):
+        self.assertEqual(self.json_of("study", self.write("FAN.JSON", fan()))["work"], 35)
+        found = self.json_of("study", self.write("TWO.STG", "2\n0 0 0\n1 3 1 0\n2 4 1 0\n3 0 2 1 2\n"))
+        self.assertEqual((found["bodies"], found["work"], found["span"]), (2, 7, 4))
+
     def test_the_figures_of_a_small_graph(self):
         found = self.json_of("study", self.write("fan.json", fan()), "--workers", "1,2")
         self.assertEqual((found["work"], found["span"], found["parallelism"]), (35, 22, 35 / 22))
@@ -109,6 +122,7 @@ class PublishedGraphs(ProgramTest):
             trailer = dict(re.findall(r"(CP Length|Parallelism)\s*:\s*([\d.]+)", path.read_text()))
             for priority in ["critical-path", "fifo", "leaves-first", "id", "random:1"]:
                 found = self.json_of("study", path, "--workers", workers, "--priority", priority)
+                self.assertEqual(found["bodies"], int(path.parent.name))
                 self.assertEqual(found["span"], int(trailer["CP Length"]))
                 self.assertAlmostEqual(found["parallelism"], float(trailer["Parallelism"]), delta=1e-5)
                 makespan = found["schedules"][0]["makespan"]

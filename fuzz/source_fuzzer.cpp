@@ -13,7 +13,7 @@ std::string tree_of(std::string text, const core::syntax::ParseOptions& options)
   const core::FileId file = sources.add("main.spi", std::move(text));
   const core::syntax::Ast ast = core::syntax::parse(file, sources[file].text, options, names, stack);
   require_sound(ast.diagnostics, sources);
-  core::syntax::print_tokens(sources[file].text, *options.dialect, names, stack);
+  core::syntax::print_tokens(file, sources[file].text, *options.dialect, names, stack);
   return core::syntax::print_tree(ast, stack);
 }
 

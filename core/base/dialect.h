@@ -18,7 +18,6 @@ enum class SwitchArms : std::uint8_t { literal_pairs, record_of_thunks };
 struct Dialect {
   std::string_view name;
   Primitive default_float;
-  Validation default_validation;
   FieldOrder field_order;
 
   // Syntax.
@@ -66,7 +65,6 @@ struct Dialect {
 inline constexpr Dialect upstream_dialect{
     .name = "upstream",
     .default_float = Primitive::f32,
-    .default_validation = Validation::in_place,
     .field_order = FieldOrder::alphabetical,
     .operators = upstream_operators,
     .has_hex_literals = false,
@@ -91,7 +89,6 @@ inline constexpr Dialect upstream_dialect{
 inline constexpr Dialect single_flight_dialect{
     .name = "single-flight",
     .default_float = Primitive::f64,
-    .default_validation = Validation::cached,
     .field_order = FieldOrder::declared,
     .operators = single_flight_operators,
     .has_hex_literals = true,

@@ -35,8 +35,7 @@ struct BuildOptions {
   std::string entry;
   Backend backend = Backend::fsharp;
   const Dialect* dialect = &upstream_dialect;
-  /// The dialect's default if not given.
-  std::optional<Validation> validation;
+  Validation validation = Validation::in_place;
   Primitive default_int = Primitive::i32;
   /// The dialect's default if not given.
   std::optional<Primitive> default_float;
@@ -47,8 +46,6 @@ struct BuildOptions {
   Limits limits;
   Emit emit = Emit::code;
   DiagnosticsFormat diagnostics = DiagnosticsFormat::text;
-
-  Validation effective_validation() const { return validation.value_or(dialect->default_validation); }
 };
 
 }  // namespace hopacsota::core

@@ -63,10 +63,9 @@ TEST_F(Typing, DoesNotCascadeFromADefinitionThatFailed) {
   EXPECT_EQ(of("inl broken () = 1i32 + true\ninl main () : i32 = broken () + absent\n"), "ETY0002 ETY0001 ");
 }
 
-TEST_F(Typing, WarnsOfADroppedBlockAndBlamesItForALaterError) {
-  EXPECT_EQ(of("inl unused () = (\ninl main () = 7i32\n"), "7\n");
-  EXPECT_THAT(build().outcome.diagnostics, testing::StartsWith("warning[ESY0010]"));
-  EXPECT_EQ(of("inl used () = (\ninl main () : i32 = used ()\n"), "ESY0010 ETY0001 ");
+TEST_F(Typing, FailsForABlockThatDoesNotParseAndReportsNoErrorThatFollowsFromIt) {
+  EXPECT_EQ(of("inl unused () = (\ninl main () = 7i32\n"), "ESY0010 ");
+  EXPECT_EQ(of("inl used () = (\ninl main () : i32 = used ()\n"), "ESY0010 ");
   EXPECT_EQ(build().outcome.status, "parse-error");
 }
 

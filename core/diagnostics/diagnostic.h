@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -43,5 +44,9 @@ struct Diagnostic {
   std::vector<Span> trace = {};
   Severity severity = Severity::error;
 };
+
+inline bool has_error(const std::vector<Diagnostic>& diagnostics) {
+  return std::ranges::find(diagnostics, Severity::error, &Diagnostic::severity) != diagnostics.end();
+}
 
 }  // namespace hopacsota::core

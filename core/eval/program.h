@@ -23,7 +23,7 @@ struct Program {
         names(interned_names),
         dialect(*options.dialect),
         limits(options.limits),
-        validation(options.effective_validation()),
+        validation(options.validation),
         backend(name(options.backend == Backend::c ? "C" : "Fsharp")),
         types(salt) {}
 

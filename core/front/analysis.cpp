@@ -11,8 +11,6 @@
 namespace hopacsota::core {
 namespace {
 
-bool is_error(const Diagnostic& diagnostic) { return diagnostic.severity == Severity::error; }
-
 /// The root body. No other body writes to the analysis.
 class AnalysisKind final : public sched::Kind<std::monostate> {
  public:
@@ -32,7 +30,7 @@ class AnalysisKind final : public sched::Kind<std::monostate> {
   void print_syntax(sched::Body& body) const {
     const syntax::Ast& ast = parse_.await(body, input_.packages.entry);
     analysis_.diagnostics = ast.diagnostics;
-    if (std::ranges::any_of(ast.diagnostics, is_error)) return fail("parse-error", {});
+    if (has_error(ast.diagnostics)) return fail("parse-error", {});
     analysis_.emitted = syntax::print_tree(ast, body.stack());
   }
 
@@ -49,8 +47,8 @@ class AnalysisKind final : public sched::Kind<std::monostate> {
       }
       std::ranges::copy(package->diagnostics, std::back_inserter(type_errors));
     }
-    // What an unreadable file defines is missing everywhere, so type errors would be no news.
-    if (std::ranges::any_of(analysis_.diagnostics, is_error)) {
+    // What a block with an error defines is missing everywhere, so type errors would be no news.
+    if (has_error(analysis_.diagnostics)) {
       fail("parse-error", {});
     } else if (!type_errors.empty()) {
       fail("type-error", std::move(type_errors));
@@ -80,10 +78,8 @@ class AnalysisKind final : public sched::Kind<std::monostate> {
     fail("peval-error", {error});
   }
 
-  /// A block that was dropped is the likely cause of any later error, so it becomes the build's error.
   void fail(std::string_view status, std::vector<Diagnostic> errors) const {
-    analysis_.status = analysis_.diagnostics.empty() ? status : "parse-error";
-    for (Diagnostic& dropped : analysis_.diagnostics) dropped.severity = Severity::error;
+    analysis_.status = status;
     std::ranges::move(errors, std::back_inserter(analysis_.diagnostics));
   }
 
@@ -105,8 +101,14 @@ std::shared_ptr<const Analysis> analyze(sched::Engine& engine, const BuildOption
   } else if (options.emit == Emit::packages) {
     analysis->emitted = package::describe(packages, analysis->sources);
   } else if (options.emit == Emit::tokens) {
-    analysis->emitted =
-        syntax::print_tokens(analysis->sources[packages.entry].text, *options.dialect, analysis->names, stack);
+    syntax::TokenListing listing = syntax::print_tokens(packages.entry, analysis->sources[packages.entry].text,
+                                                        *options.dialect, analysis->names, stack);
+    analysis->diagnostics = std::move(listing.diagnostics);
+    if (has_error(analysis->diagnostics)) {
+      analysis->status = "parse-error";
+    } else {
+      analysis->emitted = std::move(listing.text);
+    }
   } else {
     const front::Input input{options, packages, analysis->sources, analysis->names};
     engine.run("analyze", AnalysisKind(input, *analysis));

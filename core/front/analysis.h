@@ -22,7 +22,7 @@ struct Analysis {
   Sources sources;
   /// `ok`, `package-error`, `parse-error` or `type-error`.
   std::string status = "ok";
-  /// In the order that they are shown. Under `ok` these are the warnings for blocks that did not parse.
+  /// In the order that they are shown. Under `ok` these are warnings.
   std::vector<Diagnostic> diagnostics;
   /// The output of the phase that `BuildOptions::emit` names, if it is one of the front end's.
   std::string emitted;

@@ -128,7 +128,7 @@ const Type* Checker::quantified(Shape shape, std::span<const syntax::TypeParamet
   const Scopes::Block block(scopes_);
   TypeList parts = declare_all(parameters);
   const Type* inner = type(body, &star);
-  require_used(view(parts), inner, (*ast_)[parameters.front()].name.at);
+  if (!parameters.empty()) require_used(view(parts), inner, (*ast_)[parameters.front()].name.at);
   parts.push_back(inner);
   return store_.composite(shape, view(parts));
 }

@@ -28,11 +28,11 @@ class Parser {
     }
     skip_blanks();
     tsl::robin_set<Name> seen;
-    for (const std::size_t fields = column(); at_ < text_.size();) {
+    for (fields_ = column(); at_ < text_.size();) {
       if (!at_field())
-        fail(column() == fields ? "expected a field, such as `modules:`"
-                                : "this does not line up with the entry before it");
-      if (column() != fields) fail("this field does not line up with the first");
+        fail(column() == fields_ ? "expected a field, such as `modules:`"
+                                 : "this does not line up with the entry before it");
+      if (column() != fields_) fail("this field does not line up with the first");
       const Span at = word();
       if (!seen.insert(name(at)).second)
         throw Diagnostic{ErrorCode::package_file_repeats, at, "this field is given twice"};
@@ -46,11 +46,11 @@ class Parser {
   void parse_field(Span at) {
     const std::string_view field = name(at).text();
     if (field == "moduleDir") {
-      result_.module_directory = rest_of_line();
+      result_.module_directory = line_value();
     } else if (field == "packageDir") {
-      result_.package_directory = rest_of_line();
+      result_.package_directory = line_value();
     } else if (field == "version" || field == "name") {
-      rest_of_line();
+      line_value();
     } else if (field == "modules") {
       skip_blanks();
       result_.package.modules = modules(0);
@@ -92,10 +92,13 @@ class Parser {
     }
   }
 
-  std::string rest_of_line() {
+  /// The rest of the field's line, or else a line indented below it, up to any comment.
+  std::string line_value() {
     skip_blanks();
+    if (column() <= fields_) return {};
     const std::size_t end = std::min(text_.find('\n', at_), text_.size());
-    const std::string_view line = text_.substr(at_, end - at_);
+    std::string_view line = text_.substr(at_, end - at_);
+    line = line.substr(0, std::min(line.find(" //"), line.find("\t//")));
     at_ = end;
     skip_blanks();
     return std::string(line.substr(0, line.find_last_not_of(" \t") + 1));
@@ -147,6 +150,8 @@ class Parser {
   sched::Interner& names_;
   std::size_t at_ = 0;
   std::size_t line_start_ = 0;
+  /// The column of the fields.
+  std::size_t fields_ = 0;
   PackageFile result_;
 };
 

@@ -59,8 +59,8 @@ class Ast {
   bool top_down = true;
   /// In source order, without the blocks that did not parse.
   std::vector<Statement> statements;
-  /// One for each block that did not parse, in source order, with `Severity::warning`; or the one error that made the
-  /// whole file unreadable.
+  /// In source order: the errors of each block that did not parse, and warnings about comments. A file that is not
+  /// UTF-8, or has a tab before a token, has that one error and no statements.
   std::vector<Diagnostic> diagnostics;
 
   NodeTable<TermId, TermKind, 24> terms;

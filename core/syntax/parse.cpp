@@ -1,23 +1,12 @@
 #include "core/syntax/parse.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <iterator>
 
-#include "core/base/utf8.h"
 #include "core/syntax/parser.h"
 
 namespace hopacsota::core::syntax {
 namespace {
-
-Diagnostic encoding_error(FileId file, std::string_view text, std::size_t offset) {
-  const auto begin = static_cast<std::uint32_t>(offset);
-  return {.code = ErrorCode::source_not_utf8,
-          .span = {file, begin, begin + 1},
-          .message = fmt::format("the byte 0x{:02X} is not UTF-8", static_cast<unsigned char>(text[offset])),
-          .notes = {"save the file as UTF-8"}};
-}
 
 /// Groups blocks into statements: a recursive one stays open for the `and` blocks after it.
 class Statements {
@@ -28,6 +17,9 @@ class Statements {
     if (!item.continues) {
       finish();
       kind_ = item.kind;
+      follows_error_ = false;
+    } else if (follows_error_) {
+      return;
     } else if (open_.empty() || kind_ != item.kind) {
       const std::uint32_t begin = item.definition.at.begin;
       throw SyntaxError{{ErrorCode::stray_and, ast_.span(Range{begin, begin + 3}),
@@ -36,6 +28,9 @@ class Statements {
     }
     open_.push_back(item.definition);
   }
+
+  /// A block with an error may have been recursive, so the `and` blocks after it are no further errors.
+  void add_error() { follows_error_ = true; }
 
   void finish() {
     if (!open_.empty()) ast_.statements.push_back({kind_, ast_.add_list<Definition>(open_)});
@@ -46,11 +41,11 @@ class Statements {
   Ast& ast_;
   StatementKind kind_ = StatementKind::term;
   std::vector<Definition> open_;
+  bool follows_error_ = false;
 };
 
-/// Makes the block's diagnostics say why it is left out. A fault in a line is the likelier cause of any error that the
-/// parser then meets, so it stands alone.
-void drop(Block& block, Diagnostic error) {
+/// Adds the parser's error to the block's warnings.
+void add_error(Block& block, Diagnostic error) {
   const Token& first = block.tokens.front();
   if (first.column > 0) {
     error = {ErrorCode::wrong_indentation,
@@ -59,11 +54,7 @@ void drop(Block& block, Diagnostic error) {
     if (block.after_comment.end != 0)
       error.notes.emplace_back("a comment in the first column ends the definition above it: indent the comment");
   }
-  error.severity = Severity::warning;
-  const auto cause = std::ranges::find_if(
-      block.faults, [](const Diagnostic& fault) { return fault.code != ErrorCode::malformed_comment; });
-  Diagnostic& reported = cause != block.faults.end() ? *cause : block.faults.emplace_back(std::move(error));
-  reported.notes.emplace_back("the definition is left out");
+  block.faults.push_back(std::move(error));
   std::ranges::stable_sort(block.faults, {}, [](const Diagnostic& fault) { return fault.span.begin; });
 }
 
@@ -73,18 +64,20 @@ void parse_blocks(Ast& ast, std::string_view text, const ParseOptions& options, 
   Parser parser(ast, text, options, names, stack);
   Statements statements(ast);
   for (Block block; tokenizer.read(block);) {
-    if (const auto fatal = std::ranges::find(block.faults, Severity::error, &Diagnostic::severity);
-        fatal != block.faults.end()) {
+    // A file with one tab tends to have one on every line.
+    if (const auto tab = std::ranges::find(block.faults, ErrorCode::tab_between_tokens, &Diagnostic::code);
+        tab != block.faults.end()) {
       ast.statements.clear();
-      ast.diagnostics = {*fatal};
+      ast.diagnostics = {*tab};
       return;
     }
     try {
-      if (block.tokens.size() > 1) statements.add(parser.parse_block(block));
-      for (Diagnostic& fault : block.faults) fault.notes.emplace_back("the rest of the line is left out");
+      // A bad token would only cause more errors in its block.
+      if (block.tokens.size() > 1 && !has_error(block.faults)) statements.add(parser.parse_block(block));
     } catch (SyntaxError& error) {
-      drop(block, std::move(error.diagnostic));
+      add_error(block, std::move(error.diagnostic));
     }
+    if (has_error(block.faults)) statements.add_error();
     std::ranges::move(block.faults, std::back_inserter(ast.diagnostics));
     if (options.on_progress) options.on_progress(block.tokens.size());
   }
@@ -98,8 +91,8 @@ Ast parse(FileId file, std::string_view text, const ParseOptions& options, sched
   Ast ast;
   ast.file = file;
   ast.top_down = options.top_down;
-  if (const std::size_t offset = first_invalid_utf8(text); offset != std::string_view::npos) {
-    ast.diagnostics.push_back(encoding_error(file, text, offset));
+  if (std::optional<Diagnostic> error = encoding_error(file, text)) {
+    ast.diagnostics.push_back(std::move(*error));
     return ast;
   }
   // Typical code has a term for every 7 bytes, and a pattern or a type for every 30.

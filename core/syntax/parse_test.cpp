@@ -129,10 +129,26 @@ TEST(Parser, JoinsAndBlocksToTheRecursiveOneBefore) {
   EXPECT_THAT(parsed("inl f x = x\nand inl g x = x").codes, ElementsAre(ErrorCode::stray_and));
 }
 
-TEST(Parser, DropsABadBlockWithAWarningAndKeepsTheOthers) {
-  const Parsed result = parsed("open a\ninl f x = (\nopen b\n");
+TEST(Parser, ReportsEachBadBlockOnceAndGoesOn) {
+  const Parsed result = parsed("open a\ninl rec f x = (\nand inl g x = x\ninl h x = (x – 1)\nopen b\n");
   EXPECT_EQ(result.tree, "(open a) (open b)");
-  EXPECT_THAT(result.codes, ElementsAre(ErrorCode::unexpected_token));
+  EXPECT_THAT(result.codes, ElementsAre(ErrorCode::unexpected_token, ErrorCode::stray_character));
+  EXPECT_TRUE(result.is_fatal);
+}
+
+TEST(Parser, RefusesALineThatWouldParseUpToItsBadToken) {
+  for (const char* rest : {"– 3", "300u8", "1.", "1i7", "\"open", "@\"open", "'ab'", "'😀'", ".(a)", "y: i32",
+                           "$\"open", "$\"!\"", "$\"!(a – b)\"", "$\"!(a // b)\"", "$\"!(a\t// b)\""}) {
+    EXPECT_TRUE(parsed(std::string("inl f x = x ") + rest).is_fatal) << rest;
+    EXPECT_TRUE(parsed(std::string("inl f x =\n  x ") + rest + "\n  x").is_fatal) << rest;
+  }
+  EXPECT_TRUE(parsed("“open a”\nopen b").is_fatal);
+}
+
+TEST(Parser, OnlyWarnsOfACommentWithoutItsSpace) {
+  const Parsed result = parsed("//one\nopen a //two\n");
+  EXPECT_EQ(result.tree, "(open a)");
+  EXPECT_THAT(result.codes, ElementsAre(ErrorCode::malformed_comment, ErrorCode::malformed_comment));
   EXPECT_FALSE(result.is_fatal);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 // A recursive-descent parser that never goes back. A rule named `optional_...` gives `none` when the next token cannot
-// start it, and then has read nothing. Once a rule has read a token, a mismatch throws `SyntaxError`, which drops the
+// start it, and then has read nothing. Once a rule has read a token, a mismatch throws `SyntaxError`, which ends the
 // block.
 //
 // Layout is a matter of columns. The statements of a sequence start in one column; an argument starts to the right of

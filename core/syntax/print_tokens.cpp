@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iterator>
 
-#include "core/base/utf8.h"
 #include "core/syntax/print.h"
 #include "core/syntax/tokenizer.h"
 
@@ -27,10 +27,12 @@ std::string_view label(const Token& token) {
 
 }  // namespace
 
-std::string print_tokens(std::string_view text, const Dialect& dialect, sched::Interner& names, sched::Stack& stack) {
-  std::string out;
-  if (first_invalid_utf8(text) != std::string_view::npos) return out;
-  Tokenizer tokenizer(FileId::none, text, dialect, names, stack);
+TokenListing print_tokens(FileId file, std::string_view text, const Dialect& dialect, sched::Interner& names,
+                          sched::Stack& stack) {
+  if (std::optional<Diagnostic> error = encoding_error(file, text)) return {{}, {std::move(*error)}};
+  TokenListing listing;
+  std::string& out = listing.text;
+  Tokenizer tokenizer(file, text, dialect, names, stack);
   std::size_t line = 1;
   std::size_t counted = 0;
   for (Block block; tokenizer.read(block);) {
@@ -41,8 +43,9 @@ std::string print_tokens(std::string_view text, const Dialect& dialect, sched::I
                      text.substr(token.at.begin, token.at.end - token.at.begin));
     }
     if (!block.tokens.empty()) out += '\n';
+    std::ranges::move(block.faults, std::back_inserter(listing.diagnostics));
   }
-  return out;
+  return listing;
 }
 
 }  // namespace hopacsota::core::syntax

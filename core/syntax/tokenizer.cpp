@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/utf8.h"
+
 namespace hopacsota::core::syntax {
 namespace {
 
@@ -28,6 +30,16 @@ bool is_ascii(std::string_view text) {
 bool is_blank(std::string_view text) { return text.find_first_not_of(" \t") == std::string_view::npos; }
 
 }  // namespace
+
+std::optional<Diagnostic> encoding_error(FileId file, std::string_view text) {
+  const std::size_t offset = first_invalid_utf8(text);
+  if (offset == std::string_view::npos) return std::nullopt;
+  const auto begin = static_cast<std::uint32_t>(offset);
+  return Diagnostic{.code = ErrorCode::source_not_utf8,
+                    .span = {file, begin, begin + 1},
+                    .message = fmt::format("the byte 0x{:02X} is not UTF-8", static_cast<unsigned char>(text[offset])),
+                    .notes = {"save the file as UTF-8"}};
+}
 
 Tokenizer::Tokenizer(FileId file, std::string_view text, const Dialect& dialect, sched::Interner& names,
                      sched::Stack& stack)
@@ -89,7 +101,7 @@ void Tokenizer::push(Literal literal, Offset begin) {
 bool Tokenizer::fault(ErrorCode code, Range at, std::string message, std::string note) {
   Diagnostic& diagnostic = block_->faults.emplace_back(Diagnostic{code, {file_, at.begin, at.end}, std::move(message)});
   if (!note.empty()) diagnostic.notes.push_back(std::move(note));
-  diagnostic.severity = code == ErrorCode::tab_between_tokens ? Severity::error : Severity::warning;
+  diagnostic.severity = code == ErrorCode::malformed_comment ? Severity::warning : Severity::error;
   return false;
 }
 
@@ -225,7 +237,6 @@ bool Tokenizer::read_tab() {
     return fault(ErrorCode::tab_between_tokens, {tab, tab + 1}, "a tab cannot indent or separate tokens",
                  "indentation has meaning in Spiral and a tab has no fixed width: use spaces");
   }
-  at_ = end_;
   return true;
 }
 

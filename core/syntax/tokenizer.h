@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,10 +13,14 @@
 
 namespace hopacsota::core::syntax {
 
+/// None if the text is UTF-8.
+std::optional<Diagnostic> encoding_error(FileId file, std::string_view text);
+
 /// The lines of one top-level statement.
 struct Block {
   /// The last is `end_of_block`. A line with a fault gives the tokens before the fault.
   std::vector<Token> tokens;
+  /// Errors, but for a malformed comment, which loses no code.
   std::vector<Diagnostic> faults;
   /// The comment in the first column that ended the block before this one, if one did.
   Range after_comment;

@@ -200,7 +200,7 @@ bool Tokenizer::read_spliced_expression(Offset begin, PieceKind piece) {
 
   push({.kind = TokenKind::open_splice, .piece = piece}, begin);
   const Offset outer_end = std::exchange(end_, close);
-  // A fault within the splice cuts only the splice short.
+  // After a fault within the splice, the rest of the line may show more.
   stack_.deeper([&] { read_tokens(); });
   end_ = outer_end;
   at_ = close + 1;

@@ -8,7 +8,7 @@ namespace {
 std::string listing(std::string_view text, const Dialect& dialect = upstream_dialect) {
   sched::Interner names;
   sched::Stack stack;
-  return print_tokens(text, dialect, names, stack);
+  return print_tokens(FileId{0}, text, dialect, names, stack).text;
 }
 
 /// The tokens without their places, each before a `;`. A `;` alone ends a block.
