@@ -43,7 +43,6 @@ class BuildCommand final : public Command {
     const std::string output = output_.empty() ? default_output(options) : output_;
     require_apart(
         {{"the entry", entry_}, {"the output", output}, {"--stats", statistics_}, {"--trace", watchers_.trace_path()}});
-    require_writable(output);
     require_writable(statistics_);
 
     const sched::Policy policy = policy_ ? *policy_ : parse_policy("tbb");
@@ -57,6 +56,7 @@ class BuildCommand final : public Command {
     write_error_stream(outcome.diagnostics);
     if (!statistics_.empty()) write_file(statistics_, reports::statistics_json(execution, policy, commit()));
     if (outcome.status != "ok") return ExitCode::failed;
+    require_writable(output);
     write_file(output, outcome.output);
     return ExitCode::fine;
   }
