@@ -205,7 +205,7 @@ class Settings(ProgramTest):
             ("max-steps = 2,500", "not TOML"),
             ("max-steps = 2 500", "not TOML"),
             ("max-steps", "not TOML"),
-            ("dialect = upstream", "quoted"),
+            ("dialect = upstream", 'dialect = "upstream"'),
             ("max-steps = 2.500", "whole number"),
             ("max-steps = -1", "whole number"),
             ("max-steps = [2, 500]", "one value"),

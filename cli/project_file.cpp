@@ -18,8 +18,9 @@ toml::table table_of(const fs::path& file) {
     return toml::parse(read_file(file));
   } catch (const toml::parse_error& error) {
     const toml::source_position at = error.source().begin;
-    throw UsageError(fmt::format("{}:{}:{}: this is not TOML, where text is quoted and a number has no commas: {}",
-                                 file.string(), at.line, at.column, error.description()));
+    throw UsageError(
+        fmt::format("{}:{}:{}: not TOML: {}\nA setting looks like `dialect = \"upstream\"` or `max-steps = 2_500`.",
+                    file.string(), at.line, at.column, error.description()));
   }
 }
 

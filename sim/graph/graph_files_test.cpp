@@ -30,6 +30,11 @@ TEST(JsonGraph, NeedsOnlyCostsAndIgnoresUnknownKeys) {
   EXPECT_EQ(found.span, 5);
 }
 
+TEST(JsonGraph, AWholeNumberMayHaveAPointOrAnExponent) {
+  EXPECT_EQ(read_json_graph(with_bodies(R"({"cost":1e3,"references":[[2.0,1.0,"fork"]],"later":1.0},{"cost":4.0})")),
+            read_json_graph(with_bodies(R"({"cost":1000,"references":[[2,1,"fork"]]},{"cost":4})")));
+}
+
 TEST(JsonGraph, AnErrorNamesItsPlace) {
   const std::pair<std::string, std::string> cases[] = {
       {R"({"cost":1},{"cost":-2})", "bodies[1].cost: expected a whole number that is not negative, found -2"},

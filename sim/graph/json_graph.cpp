@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "sim/graph/graph_files.h"
@@ -104,8 +105,14 @@ class Reader final : public nlohmann::json_sax<json> {
   bool null() override { return other("null"); }
   bool boolean(bool value) override { return other(value ? "true" : "false"); }
   bool number_integer(std::int64_t value) override { return other(std::to_string(value)); }
-  bool number_float(double /*value*/, const std::string& text) override { return other(text); }
   bool binary(json::binary_t& /*value*/) override { return other("bytes"); }
+
+  /// Many writers of JSON spell a whole number `10.0` or `1e6`.
+  bool number_float(double value, const std::string& text) override {
+    constexpr double first_inexact = 0x1p53;
+    const bool is_whole = value >= 0 && value < first_inexact && value == std::floor(value);
+    return is_whole ? number_unsigned(static_cast<std::uint64_t>(value)) : other(text);
+  }
 
   bool number_unsigned(std::uint64_t value) override {
     const Rule& rule = next();
