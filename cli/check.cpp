@@ -2,10 +2,10 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <system_error>
 
 #include "cli/commands.h"
 #include "cli/exploration.h"
+#include "cli/gate_programs.h"
 #include "cli/programs.h"
 #include "cli/sweep_flags.h"
 #include "cli/terminal.h"
@@ -13,7 +13,6 @@
 #include "reports/gate.h"
 #include "reports/gate_progress.h"
 #include "sim/explore/gate.h"
-#include "sim/explore/native.h"
 
 namespace hopacsota::cli {
 namespace {
@@ -24,7 +23,10 @@ class CheckCommand final : public Command {
     flags.read(
         {"--only", "PATTERN", "Take only the programs with this name, in which * matches anything; may be repeated"},
         [this](const std::string& value) { patterns_.push_back(value); });
-    flags.toggle("--native", "Compile and run the C residual of each row that has an exit_code", is_native_);
+    flags.toggle("--native", "Compile and run the C residual of each row that has an exit_code", demands_.is_native);
+    flags.toggle("--allow-errors",
+                 "Pass a program that fails to build alike everywhere, unless its row expects otherwise",
+                 demands_.allows_errors);
     flags.text({"--json", "FILE", "Write the results as JSON"}, json_);
     flags.text({"--junit", "FILE", "Write the results as JUnit XML"}, junit_);
     flags.toggle("--merge", "Build nothing: the arguments are the JSON reports of a sweep's shards", merges_);
@@ -79,9 +81,7 @@ class CheckCommand final : public Command {
     std::vector<sim::Program> programs;
     programs.reserve(chosen.size());
     for (const Program& program : chosen) {
-      programs.push_back({program.row.name, [&] { return exploration_.workload(program.options); }, program.row.entry,
-                          [&](const sched::Outcome& outcome) { return judge(program, outcome); },
-                          [&](const sim::Failure& failure) { return reproduce(program, failure); }});
+      programs.push_back(gate_program(program, exploration_, demands_, programs_.settings()));
     }
     sim::Sweep sweep = sweep_.sweep(exploration_.fault());
     sweep.is_interrupted = is_interrupted;
@@ -91,33 +91,8 @@ class CheckCommand final : public Command {
     if (is_terminal(Stream::error)) display.emplace(error_screen(), [&] { return progress.lines(); });
     sim::GateResult result = sim::run_gate(programs, sweep, [&](const sim::Progress& now) { progress.update(now); });
     result.commit = commit();
-    result.sweep = sweep_.description() + exploration_.shell_flags();
+    result.sweep = sweep_.description() + exploration_.shell_flags() + demands_.shell_flags();
     return result;
-  }
-
-  std::optional<std::string> judge(const Program& program, const sched::Outcome& outcome) const {
-    std::optional<std::string> complaint = sim::unmet_expectation(program.row, outcome);
-    if (complaint || !is_native_ || !program.row.exit_code) return complaint;
-    core::BuildOptions options = program.options;
-    const bool is_c = std::exchange(options.backend, core::Backend::c) == core::Backend::c;
-    try {
-      return sim::unmet_exit_code(program.row, is_c ? outcome : sched::execute(workload_for(options), {}).outcome);
-    } catch (const std::system_error& error) {
-      throw UsageError(fmt::format("--native needs {}", error.what()));
-    }
-  }
-
-  std::string reproduce(const Program& program, const sim::Failure& failure) const {
-    if (failure.cause == sim::Failure::Cause::unexpected) {
-      return fmt::format("{} check --suite {} --only {} --policies inline{}{}", own_command(),
-                         shell_word(program.row.suite), shell_word(program.row.name),
-                         programs_.settings().shell_flags(), is_native_ ? " --native" : "");
-    }
-    // Real threads have no seed, so all that can be done is to try again.
-    const std::string repeat = parse_policy(failure.policy).is_repeatable()
-                                   ? ""
-                                   : fmt::format(" --repeat {}", std::max<std::uint64_t>(100, 10 * failure.attempt));
-    return exploration_.check_command(program.options, failure.policy) + repeat;
   }
 
   sim::GateResult merged_reports() const {
@@ -141,7 +116,7 @@ class CheckCommand final : public Command {
         return ExitCode::internal_error;
       }
     }
-    return result.passed() && result.ending != sim::GateResult::Ending::interrupted ? ExitCode::fine : ExitCode::failed;
+    return result.passed() ? ExitCode::fine : ExitCode::failed;
   }
 
   ProgramFlags programs_;
@@ -150,7 +125,7 @@ class CheckCommand final : public Command {
   std::vector<std::string> patterns_;
   std::string json_;
   std::string junit_;
-  bool is_native_ = false;
+  Demands demands_;
   bool merges_ = false;
   bool lists_faults_ = false;
 };

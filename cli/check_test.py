@@ -18,9 +18,8 @@ class Gate(ProgramTest):
         self.assertEqual((report["passed"], report["failures"]), (True, []))
         self.assertGreater(report["coverage"]["distinct_schedules"], 5)
 
-    def test_a_program_that_fails_alike_passes_unless_its_row_expects_otherwise(self):
+    def test_a_program_that_fails_against_its_row_can_be_checked_again(self):
         entry = self.package(ILL_TYPED)
-        self.hopacsota("check", entry)
         suite = self.write("cases.tsv", f"entry\tstatus\n{entry}\tok\n")
         (failure,) = self.json_of("check", "--suite", suite, code=1)["failures"]
         self.assertIn("type-error", failure["detail"])
@@ -60,7 +59,8 @@ class Gate(ProgramTest):
 
     def test_exhaustive_says_whether_it_finished(self):
         self.assertRegex(self.hopacsota("check", PRINTS, "--exhaustive", "--preemptions", 1).stdout, r"tried all \d+")
-        self.assertIn("did not finish", self.hopacsota("check", PRINTS, "--exhaustive", "--max-schedules", 3).stdout)
+        unfinished = self.hopacsota("check", PRINTS, "--exhaustive", "--max-schedules", 3, code=1)
+        self.assertIn("did not finish", unfinished.stdout)
 
 
 class Sweeps(ProgramTest):
@@ -74,14 +74,14 @@ class Sweeps(ProgramTest):
         self.assert_refused(("check", "--merge", self.write("cut.json", '{"format": "hop')), "cut.json")
 
     def test_a_time_budget_ends_an_endless_sweep(self):
-        self.assertEqual(self.json_of("check", PRINTS, "--time-budget", "0.2s")["ending"], "out-of-time")
+        self.assertEqual(self.json_of("check", PRINTS, "--time-budget", "2s")["ending"], "out-of-time")
 
     def test_ctrl_c_keeps_the_results_and_cleans_the_terminal(self):
         command = [PROGRAM, "check", PRINTS, "--time-budget", "1h", "--json", self.folder / "so-far.json"]
         code, screen = on_terminal(command, interrupt_at=r"[1-9][\d,]{2,} runs")
         self.assertEqual((code, screen.left), (-signal.SIGINT, ""))
         report = json.loads(self.read("so-far.json"))
-        self.assertEqual(report["ending"], "interrupted")
+        self.assertEqual((report["ending"], report["passed"]), ("interrupted", False))
         self.assertGreater(report["runs"], 99)
 
 

@@ -11,6 +11,7 @@
 #include "cli/files.h"
 #include "cli/version.h"
 #include "core/package/package.h"
+#include "sched/policy.h"
 #include "sim/explore/suite.h"
 
 namespace hopacsota::cli {
@@ -94,6 +95,8 @@ ExitCode run_command_line(int count, const char* const* arguments) {
   } catch (const UsageError& error) {
     return report(ExitCode::usage, error.what());
   } catch (const sim::BadSuite& error) {
+    return report(ExitCode::usage, error.what());
+  } catch (const sched::NoSuchSchedule& error) {
     return report(ExitCode::usage, error.what());
   } catch (const core::package::UnreadableInput& error) {
     return report(ExitCode::usage, error.what());

@@ -33,7 +33,7 @@ class ExplainCommand final : public Command {
     require_writable(trace_);
     require_writable(json_);
     const core::BuildOptions build = settings_.options_for(entry_);
-    const sched::Workload workload = exploration_.workload(build);
+    const sched::Workload workload = exploration_.prepare(build).workload;
     options_.fault = exploration_.fault();
     options_.is_interrupted = is_interrupted;
     defer_interrupts();
@@ -41,8 +41,9 @@ class ExplainCommand final : public Command {
 
     std::string text = reports::explanation_text(explanation, most_turns_);
     if (explanation.culprit) {
-      text += fmt::format("To repeat it, at commit {}:\n  {}\n", commit(),
-                          exploration_.check_command(build, explanation.culprit->policy));
+      text += fmt::format(
+          "To repeat it, at commit {}:\n  {}\n", commit(),
+          exploration_.check_command(build, explanation.culprit->policy, explanation.oracle_status != "ok"));
     }
     if (trace_ == "-" || json_ == "-") {
       write_error_stream(text);

@@ -4,13 +4,13 @@
 
 #include <cerrno>
 
-#include "core/build/build.h"
+#include "core/build/rebuild.h"
 #include "sched/execute.h"
 
 namespace hopacsota::cli {
 
 void Exploration::declare(Flags& flags) {
-  flags.read({"--inject", "NAME", "Put a known defect into the engine; see `check --list-faults`"},
+  flags.read({"--inject", "NAME", "Put a known defect into the build; see `check --list-faults`"},
              [this](const std::string& value) {
                std::vector<std::string_view> names;
                for (const sim::Fault& fault : sim::faults()) names.push_back(fault.name);
@@ -20,15 +20,26 @@ void Exploration::declare(Flags& flags) {
                explores_front_end_);
 }
 
-sched::Workload Exploration::workload(const core::BuildOptions& options) const {
-  if (explores_front_end_) return workload_for(options);
+Exploration::Prepared Exploration::prepare(const core::BuildOptions& options) const {
   std::shared_ptr<const core::Analysis> analysis;
   const sched::Workload analyze = [&](sched::Engine& engine) {
     analysis = core::analyze(engine, options);
     return sched::Outcome{};
   };
   sched::execute(analyze, {});
-  return [analysis, options](sched::Engine& engine) { return core::compile(engine, *analysis, options); };
+  const core::Defect defect =
+      fault_ != nullptr && fault_->name == sim::name_order_fault ? core::Defect::name_order : core::Defect::none;
+  Prepared prepared{nullptr, core::inputs_of(*analysis, options)};
+  if (explores_front_end_) {
+    prepared.workload = [options, defect](sched::Engine& engine) {
+      return core::compile(engine, *core::analyze(engine, options), options, defect);
+    };
+  } else {
+    prepared.workload = [analysis, options, defect](sched::Engine& engine) {
+      return core::recompile(engine, *analysis, options, defect);
+    };
+  }
+  return prepared;
 }
 
 std::string Exploration::shell_flags() const {
@@ -36,9 +47,10 @@ std::string Exploration::shell_flags() const {
          (explores_front_end_ ? " --front-end" : "");
 }
 
-std::string Exploration::check_command(const core::BuildOptions& options, std::string_view policy) const {
-  return fmt::format("{} check {} --policies {}{}", own_command(), shell_arguments(options), shell_word(policy),
-                     shell_flags());
+std::string Exploration::check_command(const core::BuildOptions& options, std::string_view policy,
+                                       bool allows_errors) const {
+  return fmt::format("{} check {} --policies {}{}{}", own_command(), shell_arguments(options), shell_word(policy),
+                     shell_flags(), allows_errors ? " --allow-errors" : "");
 }
 
 std::string own_command() { return shell_word(program_invocation_name); }

@@ -1,7 +1,11 @@
 #include "cli/programs.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
+
+#include "core/build/build.h"
 
 namespace hopacsota::cli {
 namespace {
@@ -10,6 +14,12 @@ std::vector<Setting> settings_of(const sim::Case& row) {
   std::vector<Setting> settings;
   for (const char* column : {"backend", "dialect", "validation"}) settings.push_back({column, row.setting(column)});
   return settings;
+}
+
+void require_known_status(const sim::Case& row) {
+  if (row.status.empty() || std::ranges::count(core::statuses, row.status) > 0) return;
+  throw sim::BadSuite(fmt::format("{}: no build has the status `{}`; accepted: {}", row.origin, row.status,
+                                  fmt::join(core::statuses, ", ")));
 }
 
 void tell_apart(std::vector<sim::Case>& rows) {
@@ -41,6 +51,7 @@ std::vector<Program> ProgramFlags::programs() const {
     row.name = row.entry = entry;
   }
   for (const std::string& suite : suites_) std::ranges::move(sim::read_suite(suite), std::back_inserter(rows));
+  for (const sim::Case& row : rows) require_known_status(row);
   tell_apart(rows);
   std::vector<Program> programs;
   programs.reserve(rows.size());

@@ -9,10 +9,8 @@ namespace {
 
 using Decide = std::function<std::size_t(const Decision&)>;
 
-class Steered final : public sched::Scheduler {
+class Steered : public sched::Scheduler {
  public:
-  explicit Steered(Decide decide) : decide_(std::move(decide)) {}
-
   void begin(std::string_view phase) override {
     phase_ = decisions_.try_emplace(std::string(phase), 0).first;
     is_away_ = false;
@@ -21,42 +19,96 @@ class Steered final : public sched::Scheduler {
   std::size_t choose(const sched::Choices& choices) override {
     const std::size_t canonical = choices.canonical().value_or(0);
     const std::size_t usual = is_away_ ? choices.previous.value_or(canonical) : canonical;
-    const std::size_t choice = decide_({phase_->first, phase_->second++, choices, usual});
+    const std::size_t choice = decide({phase_->first, phase_->second++, choices, usual});
     is_away_ = choice != canonical;
     return choice;
   }
 
+ protected:
+  /// By phase, so far.
+  const std::map<std::string, std::uint64_t>& decisions() const { return decisions_; }
+
  private:
-  Decide decide_;
+  virtual std::size_t decide(const Decision& decision) = 0;
+
   /// Several runs may have one phase, and they share its count.
   std::map<std::string, std::uint64_t> decisions_;
   std::map<std::string, std::uint64_t>::iterator phase_;
   bool is_away_ = false;
 };
 
+class Asking final : public Steered {
+ public:
+  explicit Asking(Decide decide) : decide_(std::move(decide)) {}
+
+ private:
+  std::size_t decide(const Decision& decision) override { return decide_(decision); }
+
+  Decide decide_;
+};
+
+class Departing final : public Steered {
+ public:
+  Departing(std::string spelling, const std::vector<Departure>& departures) : spelling_(std::move(spelling)) {
+    for (const Departure& departure : departures) {
+      if (!pending_.try_emplace({departure.phase, departure.decision}, departure.choice).second) {
+        complaint_ = fmt::format("it names decision {} of `{}` twice", departure.decision, departure.phase);
+      }
+    }
+  }
+
+  void end() override {
+    if (complaint_.empty() && !pending_.empty()) complaint_ = why_unreached(pending_.begin()->first);
+    if (complaint_.empty()) return;
+    throw sched::NoSuchSchedule(fmt::format("`{}` is no schedule of this build: {}", spelling_, complaint_));
+  }
+
+ private:
+  using Place = std::pair<std::string, std::uint64_t>;
+
+  std::size_t decide(const Decision& decision) override {
+    const auto departure = pending_.extract({decision.phase, decision.number});
+    if (!departure) return decision.usual;
+    if (departure.mapped() < decision.choices.size()) return departure.mapped();
+    if (complaint_.empty()) {
+      complaint_ = fmt::format("decision {} of `{}` has the options 0 to {}, and not {}", decision.number,
+                               decision.phase, decision.choices.size() - 1, departure.mapped());
+    }
+    return decision.usual;
+  }
+
+  std::string why_unreached(const Place& place) const {
+    const auto& [phase, number] = place;
+    if (const auto made = decisions().find(phase); made != decisions().end()) {
+      return fmt::format("`{}` has no decision {}; it has {}, counted from 0", phase, number, made->second);
+    }
+    std::string phases;
+    for (const auto& [name, count] : decisions()) phases += (phases.empty() ? "" : ", ") + name;
+    return fmt::format("it has no phase `{}`; it has {}", phase, phases.empty() ? "none" : phases);
+  }
+
+  std::string spelling_;
+  std::map<Place, std::uint64_t> pending_;
+  std::string complaint_;
+};
+
 }  // namespace
 
 sched::Policy steer(std::uint64_t seed, Decide decide) {
   return {fmt::format("depart:{}", seed), sched::Policy::Mode::simulation, UINT32_MAX, seed,
-          [decide = std::move(decide)] { return std::make_unique<Steered>(decide); }};
+          [decide = std::move(decide)] { return std::make_unique<Asking>(decide); }};
 }
 
 sched::Policy depart(std::uint64_t seed, std::vector<Departure> departures) {
-  std::string spelling;
-  std::map<std::string, std::map<std::uint64_t, std::uint64_t>> choices;
+  sched::Policy policy = steer(seed, nullptr);
   for (std::size_t index = 0; index < departures.size(); ++index) {
     const Departure& departure = departures[index];
-    if (index == 0 || departure.phase != departures[index - 1].phase) spelling += ":" + departure.phase;
-    spelling += fmt::format(":{}-{}", departure.decision, departure.choice);
-    choices[departure.phase][departure.decision] = departure.choice;
+    if (index == 0 || departure.phase != departures[index - 1].phase) policy.spelling += ":" + departure.phase;
+    policy.spelling += fmt::format(":{}-{}", departure.decision, departure.choice);
   }
-  sched::Policy policy = steer(seed, [choices = std::move(choices)](const Decision& decision) -> std::size_t {
-    const auto phase = choices.find(decision.phase);
-    if (phase == choices.end()) return decision.usual;
-    const auto found = phase->second.find(decision.number);
-    return found != phase->second.end() && found->second < decision.choices.size() ? found->second : decision.usual;
-  });
-  policy.spelling += spelling;
+  policy.make_scheduler = [spelling = policy.spelling, departures = std::move(departures)] {
+    return std::make_unique<Departing>(spelling, departures);
+  };
   return policy;
 }
 

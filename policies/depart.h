@@ -19,12 +19,13 @@ struct Departure {
   std::string phase;
   /// From 0, among those of its phase that have more than one option.
   std::uint64_t decision = 0;
-  /// An index into `sched::Choices`. One that is out of range departs from nothing.
+  /// An index into `sched::Choices`.
   std::uint64_t choice = 0;
 
   bool operator==(const Departure&) const = default;
 };
 
+/// A build that does not make every departure throws `sched::NoSuchSchedule` at its end.
 sched::Policy depart(std::uint64_t seed, std::vector<Departure> departures);
 
 struct Decision {

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 #include "sched/policy.h"
 
@@ -23,6 +24,9 @@ sched::Policy tbb(std::size_t threads = 0);
 sched::Policy sim(std::uint64_t seed, std::size_t workers);
 /// Simulated workers, switched by random priorities.
 sched::Policy pct(std::uint64_t seed, std::size_t workers);
+
+/// While the result lives, builds that run side by side each get all the threads that they ask for.
+std::shared_ptr<void> lift_thread_limit();
 
 /// The cores that this process may use.
 std::size_t core_count();

@@ -65,8 +65,13 @@ TEST(Policies, VaryWithTheSeed) {
 
 TEST(Depart, FollowsTheChosenBodyAndThenReturnsToCanonicalOrder) {
   EXPECT_EQ(ending_order("depart:0:evaluate:0-0"), "045123");
-  EXPECT_EQ(ending_order("depart:0:evaluate:0-99"), "451230");
-  EXPECT_EQ(ending_order("depart:0:other:0-0"), "451230");
+}
+
+TEST(Depart, RefusesADepartureThatItCannotMake) {
+  for (const char* spelling :
+       {"depart:0:evaluate:0-99", "depart:0:evaluate:999-0", "depart:0:other:0-0", "depart:0:evaluate:0-0:0-1"}) {
+    EXPECT_THROW(ending_order(spelling), sched::NoSuchSchedule) << spelling;
+  }
 }
 
 /// Its forked bodies end only once so many guests have started, which takes a thread for each.

@@ -49,14 +49,17 @@ class Arena final : public sched::Scheduler {
   onetbb::task_arena arena_;
 };
 
-/// Lets oneTBB start more threads than there are cores. The smallest limit in the process holds, so all ask for the
-/// same one. It belongs to the policy: one that came and went with each build would race with the builds beside it.
-std::shared_ptr<onetbb::global_control> room_for(std::size_t threads) {
-  if (threads == 1 || threads <= core_count()) return nullptr;
-  return std::make_shared<onetbb::global_control>(onetbb::global_control::max_allowed_parallelism, most_workers);
+/// The lifted limit belongs to the policy: one that came and went with each build would race with the builds beside it.
+std::shared_ptr<void> room_for(std::size_t threads) {
+  return threads == 1 || threads <= core_count() ? nullptr : lift_thread_limit();
 }
 
 }  // namespace
+
+std::shared_ptr<void> lift_thread_limit() {
+  // The smallest limit in the process holds, so all ask for the same one.
+  return std::make_shared<onetbb::global_control>(onetbb::global_control::max_allowed_parallelism, most_workers);
+}
 
 std::size_t core_count() { return std::min<std::size_t>(onetbb::info::default_concurrency(), most_workers); }
 

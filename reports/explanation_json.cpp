@@ -75,6 +75,7 @@ std::string explanation_json(const sim::Explanation& explanation, std::string_vi
                     {"commit", commit},
                     {"policy", explanation.policy},
                     {"status", explanation.status},
+                    {"inline_repeats", explanation.oracle_repeats},
                     {"differs", !explanation.difference.empty()},
                     {"difference", explanation.difference},
                     {"shrunk", explanation.culprit ? culprit_json(*explanation.culprit) : Json()},

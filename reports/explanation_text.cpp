@@ -154,6 +154,10 @@ std::string explanation_text(const sim::Explanation& explanation, std::size_t mo
   if (explanation.difference.empty()) {
     return text + fmt::format("The outcome is that of inline (status {}).\n", printable(explanation.status));
   }
+  if (!explanation.oracle_repeats) {
+    return text + "Two runs under inline differ, so no schedule is to blame:\n" +
+           indented(explanation.difference, "  ");
+  }
   text += fmt::format("The outcome differs from inline{}:\n{}",
                       explanation.needs_second_run ? ", but only after an earlier build in the same process" : "",
                       indented(explanation.difference, "  "));

@@ -16,11 +16,13 @@ std::string gate_json(const sim::GateResult& result);
 /// schedules. Throws `std::invalid_argument`.
 sim::GateResult read_gate_json(std::string_view text);
 
-/// A test case for each program.
+/// A test case for each program, under a name of its own. One that was left unchecked fails.
 std::string gate_junit(const sim::GateResult& result);
 
 /// One line that says what went wrong.
 std::string headline(const sim::Failure& failure);
+/// One line that says what was left unchecked.
+std::string headline(sim::GateResult::Gap gap);
 /// The failure's detail and its command, in whole lines.
 std::string particulars(const sim::Failure& failure);
 

@@ -19,6 +19,7 @@ constexpr std::size_t hash_digits = 16;
 /// In the order of their enumerations.
 constexpr std::array cause_names = {"differs", "unrepeatable", "unexpected", "internal-error"};
 constexpr std::array ending_names = {"complete", "out-of-time", "interrupted"};
+constexpr std::array gap_names = {"no-schedule", "unfinished-search", "interrupted"};
 
 template <class Enumeration, class Names>
 Enumeration named(const Names& names, const std::string& name) {
@@ -50,12 +51,15 @@ sim::Tally read_tally(const Json& json) {
           json.at("seconds")};
 }
 
-Json program_json(const Verdict& program, bool is_shard) {
+Json program_json(const GateResult& result, const Verdict& program) {
   Json json = {{"case", program.name},
                {"entry", program.entry},
                {"status", program.status},
-               {"passed", program.failures.empty()},
-               {"no_choice", program.had_no_choice()}};
+               {"passed", result.passed(program)},
+               {"no_choice", program.had_no_choice()},
+               {"inputs", program.inputs},
+               {"outcome", program.outcome}};
+  if (const auto gap = result.gap_of(program)) json["unchecked"] = gap_names.at(static_cast<std::size_t>(*gap));
   write_tally(program.tally, program.distinct_schedules, json);
   if (const auto& search = program.exhaustion) {
     json["exhaustive"] = {{"finished", search->is_finished},
@@ -64,7 +68,7 @@ Json program_json(const Verdict& program, bool is_shard) {
                           {"covered_below", search->covered_below}};
   }
   // Without these, a merge could not tell which schedules two shards have in common.
-  if (is_shard) {
+  if (result.shard.count > 1) {
     std::vector<std::uint64_t> hashes(program.schedules.begin(), program.schedules.end());
     std::ranges::sort(hashes);
     std::string digits;
@@ -77,6 +81,8 @@ Json program_json(const Verdict& program, bool is_shard) {
 Verdict read_program(const Json& json) {
   Verdict program{json.at("case"), json.at("entry"), json.at("status"), read_tally(json)};
   program.distinct_schedules = json.at("coverage").at("distinct_schedules");
+  program.inputs = json.value("inputs", "");
+  program.outcome = json.value("outcome", "");
   if (json.contains("exhaustive")) {
     const Json& search = json.at("exhaustive");
     program.exhaustion = {search.at("preemptions"), search.at("schedules"), search.at("covered_below"),
@@ -141,7 +147,7 @@ std::string gate_json(const GateResult& result) {
                           {"detail", failure.detail},
                           {"reproduce", failure.reproduce}});
     }
-    programs.push_back(program_json(program, result.shard.count > 1));
+    programs.push_back(program_json(result, program));
   }
   json["failures"] = std::move(failures);
   json["programs"] = std::move(programs);

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <pugixml.hpp>
+#include <set>
 #include <sstream>
 
 #include "reports/gate.h"
@@ -17,15 +19,33 @@ void set(pugi::xml_node node, const char* name, std::string_view value) {
   node.append_attribute(name) = printable(value).c_str();
 }
 
-bool is_skipped(const Verdict& program) { return program.tally.runs == 0; }
+bool is_skipped(const sim::GateResult& result, const Verdict& program) {
+  return program.tally.runs == 0 && result.passed(program);
+}
 
-void add_case(pugi::xml_node suite, const Verdict& program) {
+/// Readers of JUnit take cases of one name for one test, whose last result hides the others.
+std::vector<std::string> distinct_names(const std::vector<Verdict>& programs) {
+  std::vector<std::string> names;
+  names.reserve(programs.size());
+  for (const Verdict& program : programs) names.push_back(printable(program.name));
+  std::set<std::string> taken(names.begin(), names.end());
+  std::map<std::string, std::size_t> counts;
+  for (std::string& name : names) {
+    const std::string plain = name;
+    if (++counts[plain] == 1) continue;
+    while (!taken.insert(name = fmt::format("{} ({})", plain, counts[plain])).second) ++counts[plain];
+  }
+  return names;
+}
+
+void add_case(pugi::xml_node suite, const sim::GateResult& result, const Verdict& program, std::string_view name) {
   pugi::xml_node test = suite.append_child("testcase");
-  set(test, "name", program.name);
+  set(test, "name", name);
   set(test, "classname", "hopacsota.check");
   set(test, "file", program.entry);
   set(test, "time", fmt::format("{:.3f}", program.tally.seconds));
-  if (is_skipped(program)) set(test.append_child("skipped"), "message", "no run of it was made");
+  if (is_skipped(result, program)) set(test.append_child("skipped"), "message", "its runs fall to other shards");
+  if (const auto gap = result.gap_of(program)) set(test.append_child("failure"), "message", headline(*gap));
   if (!program.failures.empty()) {
     std::string text;
     for (const sim::Failure& failure : program.failures) text += headline(failure) + '\n' + particulars(failure);
@@ -51,15 +71,18 @@ std::string gate_junit(const sim::GateResult& result) {
   for (pugi::xml_node node : {suites, suite}) {
     set(node, "name", "hopacsota check");
     node.append_attribute("tests") = result.programs.size();
-    node.append_attribute("failures") = result.failed_programs();
+    node.append_attribute("failures") = result.failed_programs() + result.unchecked_programs();
     node.append_attribute("errors") = 0;
     set(node, "time", fmt::format("{:.3f}", result.total().seconds));
   }
-  suite.append_attribute("skipped") = std::ranges::count_if(result.programs, is_skipped);
+  suite.append_attribute("skipped") =
+      std::ranges::count_if(result.programs, [&](const Verdict& program) { return is_skipped(result, program); });
   pugi::xml_node commit = suite.append_child("properties").append_child("property");
   set(commit, "name", "commit");
   set(commit, "value", result.commit);
-  for (const Verdict& program : result.programs) add_case(suite, program);
+  const std::vector<std::string> names = distinct_names(result.programs);
+  for (std::size_t index = 0; index < names.size(); ++index)
+    add_case(suite, result, result.programs[index], names[index]);
   std::ostringstream text;
   document.save(text, "  ");
   return std::move(text).str();

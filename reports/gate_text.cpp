@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "reports/gate.h"
 #include "reports/prose.h"
@@ -18,9 +19,10 @@ std::string restarts_of(const sim::Tally& tally) {
   return causes.empty() ? "0" : fmt::format("{}", fmt::join(causes, ", "));
 }
 
-std::string_view verdict_of(const Verdict& program) {
+std::string_view verdict_of(const GateResult& result, const Verdict& program) {
   if (!program.failures.empty()) return "FAIL";
-  if (program.tally.runs == 0) return "not run";
+  if (result.gap_of(program)) return "UNCHECKED";
+  if (program.is_explored_elsewhere) return "in other shards";
   return program.had_no_choice() ? "pass (no choice)" : "pass";
 }
 
@@ -34,7 +36,8 @@ Table table_of(const GateResult& result) {
     const sim::Tally& tally = program.tally;
     table.rows.push_back({program.name, program.status, grouped(tally.runs), grouped(program.distinct_schedules),
                           grouped(tally.coverage.parks), grouped(tally.coverage.foreign_claims),
-                          grouped(tally.coverage.preemptions), restarts_of(tally), std::string(verdict_of(program))});
+                          grouped(tally.coverage.preemptions), restarts_of(tally),
+                          std::string(verdict_of(result, program))});
   }
   return table;
 }
@@ -53,18 +56,29 @@ std::string exhaustion_of(const Verdict& program, const sim::Exhaustion& search)
                      bound, tried, covered);
 }
 
-std::string warnings_of(const GateResult& result) {
+/// The first few programs that something holds for, or nothing if there is none.
+template <class Holds>
+std::string some_of(const GateResult& result, Holds holds) {
   constexpr std::size_t most_named = 3;
   std::vector<std::string> names;
   for (const Verdict& program : result.programs) {
-    if (program.had_no_choice()) names.push_back(printable(program.name));
+    if (holds(program)) names.push_back(printable(program.name));
   }
+  const std::size_t count = names.size();
+  names.resize(std::min(count, most_named));
+  return fmt::format("{}{}", fmt::join(names, "; "),
+                     count > most_named ? fmt::format(" and {} more", count - most_named) : "");
+}
+
+std::string warnings_of(const GateResult& result) {
   std::string text;
-  if (const std::size_t count = names.size(); count > 0) {
-    names.resize(std::min(count, most_named));
+  if (const std::string names = some_of(result, std::mem_fn(&Verdict::had_no_choice)); !names.empty()) {
     text +=
-        fmt::format("warning: {}{} gave the scheduler no choice, so that pass proves nothing about schedules\n",
-                    fmt::join(names, "; "), count > most_named ? fmt::format(" and {} more", count - most_named) : "");
+        fmt::format("warning: {} gave the scheduler no choice, so that pass proves nothing about schedules\n", names);
+  }
+  for (const GateResult::Gap gap : {GateResult::Gap::no_schedule, GateResult::Gap::unfinished_search}) {
+    const std::string names = some_of(result, [&](const Verdict& program) { return result.gap_of(program) == gap; });
+    if (!names.empty()) text += fmt::format("UNCHECKED {}: {}\n", names, headline(gap));
   }
   if (result.ending != GateResult::Ending::complete) {
     const auto is_unbuilt = [](const Verdict& program) { return program.tally.runs == 0; };
@@ -85,10 +99,15 @@ std::string summary_of(const GateResult& result) {
                   counted(total.coverage.foreign_claims, "foreign claim"),
                   counted(total.coverage.preemptions, "preemption"), restarts_of(total), counted(total.repeats, "run"));
   const std::string programs = counted(result.programs.size(), "program");
-  text += result.passed()
-              ? fmt::format("{}: {}", result.ending == GateResult::Ending::interrupted ? "no failure yet" : "passed",
-                            programs)
-              : fmt::format("FAILED: {} of {}", grouped(result.failed_programs()), programs);
+  const std::size_t unchecked = result.unchecked_programs();
+  if (result.passed()) {
+    text += "passed: " + programs;
+  } else if (result.failed_programs() == 0) {
+    text += fmt::format("UNCHECKED: {} of {}", grouped(unchecked), programs);
+  } else {
+    text += fmt::format("FAILED: {} of {}", grouped(result.failed_programs()), programs);
+    if (unchecked > 0) text += fmt::format(", {} unchecked", grouped(unchecked));
+  }
   text += ", " + counted(total.runs, "run");
   if (result.shard.count > 1) text += fmt::format(", shard {}/{}", result.shard.number, result.shard.count);
   if (!result.fault.empty()) text += fmt::format(", with {} injected", printable(result.fault));
@@ -101,6 +120,7 @@ std::string summary_of(const GateResult& result) {
 std::string headline(const sim::Failure& failure) {
   const std::string attempt =
       failure.attempt > 1 ? fmt::format(" (run {} of its series)", grouped(failure.attempt)) : "";
+  if (failure.is_oracle_unrepeatable()) return "two runs under inline differ, so no schedule is to blame";
   switch (failure.cause) {
     case sim::Failure::Cause::differs: return fmt::format("{} differs from inline{}", failure.policy, attempt);
     case sim::Failure::Cause::unrepeatable: return fmt::format("two runs under {} differ{}", failure.policy, attempt);
@@ -108,6 +128,15 @@ std::string headline(const sim::Failure& failure) {
     case sim::Failure::Cause::internal_error: break;
   }
   return "the build under inline ended in an internal error";
+}
+
+std::string headline(GateResult::Gap gap) {
+  switch (gap) {
+    case GateResult::Gap::no_schedule: return "no schedule besides inline was tried";
+    case GateResult::Gap::unfinished_search: return "the exhaustive search did not finish";
+    case GateResult::Gap::interrupted: break;
+  }
+  return "the sweep was interrupted";
 }
 
 std::string particulars(const sim::Failure& failure) {

@@ -38,7 +38,9 @@ std::vector<Row> escaped_rows(const Table& table, std::string (*escape)(std::str
 std::string printable(std::string_view text) {
   std::string result;
   for_each_character(text, [&](utf8proc_int32_t code, std::string_view bytes) {
-    result += code < 0 || utf8proc_category(code) == UTF8PROC_CATEGORY_CC ? "\uFFFD" : bytes;
+    // XML forbids these two, as it does control characters.
+    const bool is_noncharacter = code == 0xFFFE || code == 0xFFFF;
+    result += code < 0 || is_noncharacter || utf8proc_category(code) == UTF8PROC_CATEGORY_CC ? "\uFFFD" : bytes;
   });
   return result;
 }

@@ -34,6 +34,7 @@ class Dispatcher final : public Engine, private Merge::Listener {
   using Engine::monitor;
   Interner& interner() { return interner_; }
   const Policy& policy() const { return policy_; }
+  Scheduler& scheduler() { return *scheduler_; }
   Injection* injection() const { return injection_; }
   std::unique_lock<std::mutex> lock() { return short_lock(mutex_); }
 

@@ -12,9 +12,13 @@ Execution execute(const Workload& workload, const Policy& policy, EventConsumer*
     return Execution{std::move(outcome), monitor.take_statistics()};
   };
   if (policy.mode != Policy::Mode::recursion) {
+    const auto dispatcher = std::make_unique<Dispatcher>(monitor, policy, injection);
     try {
-      return build_on(*std::make_unique<Dispatcher>(monitor, policy, injection));
+      Execution execution = build_on(*dispatcher);
+      dispatcher->scheduler().end();
+      return execution;
     } catch (const Restart& restart) {
+      dispatcher->scheduler().end();
       monitor.restarted(restart.cause);
     }
   }

@@ -61,7 +61,7 @@ class InternalError : public std::logic_error {
 };
 
 /// Runs one build on a fresh engine, and again under `inline` if it has to restart. An exception of the workload
-/// passes through, and so does one of a body if canonical order reaches it.
+/// passes through, and so does one of a body if canonical order reaches it. Throws `NoSuchSchedule`.
 Execution execute(const Workload& workload, const Policy& policy, EventConsumer* events = nullptr,
                   Injection* injection = nullptr);
 

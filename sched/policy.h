@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -36,6 +37,12 @@ class Choices {
   std::optional<std::size_t> previous;
 };
 
+/// A policy names a schedule that the workload does not have.
+class NoSuchSchedule : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 /// A policy's state during one build. It decides what runs next and where, and nothing else.
 class Scheduler {
  public:
@@ -43,6 +50,8 @@ class Scheduler {
 
   /// An `Engine::run` begins.
   virtual void begin(std::string_view /*phase*/) {}
+  /// The build has ended, or is about to start again under `inline`. It may throw `NoSuchSchedule`.
+  virtual void end() {}
 
   /// On threads: calls `work(0)`, and beside it `work` of as many other workers as it can, each at most once.
   /// A call returns when the run has ended, and any one of them can do the whole run alone.
@@ -70,6 +79,8 @@ struct Policy {
   /// On threads: with this many bodies running, another starts only from a long backlog. Without one the critical chain
   /// is what holds the build back, and more threads than cores would only take its time.
   std::size_t cores = SIZE_MAX;
+  /// On threads: a run starts once all its workers are there. Otherwise a short one ends before a second has come.
+  bool gathers_workers = false;
 
   /// Whether every build of one program has the same schedule.
   bool is_repeatable() const { return mode != Mode::threads || workers == 1; }

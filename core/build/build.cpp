@@ -2,6 +2,8 @@
 
 #include <tsl/robin_set.h>
 
+#include <algorithm>
+
 #include "core/codegen/generate.h"
 #include "core/diagnostics/render.h"
 #include "core/eval/stops.h"
@@ -32,11 +34,12 @@ codegen::Generator generator_for(const BuildOptions& options) {
 /// Gathers the outcome of the runs that follow the front end.
 class Compilation {
  public:
-  Compilation(sched::Engine& engine, const Analysis& analysis, const BuildOptions& options)
+  Compilation(sched::Engine& engine, const AnalysisView& view, const BuildOptions& options, Defect defect)
       : engine_(engine),
         options_(options),
-        program_(analysis.code, analysis.sources, analysis.names, options, engine.salt()),
-        diagnostics_(analysis.diagnostics) {}
+        defect_(defect),
+        program_(view.code, view.analysis.sources, view.names, options, engine.salt()),
+        diagnostics_(view.analysis.diagnostics) {}
 
   sched::Outcome run() && {
     engine_.limit_nesting(options_.limits.nested_bodies);
@@ -53,7 +56,11 @@ class Compilation {
  private:
   /// Takes a run's effects and its error, and returns its result if it has one.
   template <class Result>
-  const Result* take(const sched::Merged<Result>& merged) {
+  const Result* take(sched::Merged<Result> merged) {
+    if (defect_ == Defect::name_order) {
+      std::ranges::stable_sort(merged.effects, {},
+                               [&](const sched::Effect& effect) { return program_.name(effect.text).hash(); });
+    }
     for (const sched::Effect& effect : merged.effects) {
       if (static_cast<eval::Channel>(effect.channel) == eval::Channel::print) {
         outcome_.prints += effect.text;
@@ -70,6 +77,7 @@ class Compilation {
 
   sched::Engine& engine_;
   const BuildOptions& options_;
+  Defect defect_;
   const eval::Program program_;
   std::vector<Diagnostic> diagnostics_;
   sched::Outcome outcome_;
@@ -79,8 +87,10 @@ class Compilation {
 
 }  // namespace
 
-sched::Outcome compile(sched::Engine& engine, const Analysis& analysis, const BuildOptions& options) {
-  if (analysis.status == "ok" && options.emit >= Emit::residual) return Compilation(engine, analysis, options).run();
+sched::Outcome compile(sched::Engine& engine, const AnalysisView& view, const BuildOptions& options, Defect defect) {
+  const Analysis& analysis = view.analysis;
+  if (analysis.status == "ok" && options.emit >= Emit::residual)
+    return Compilation(engine, view, options, defect).run();
   return {analysis.status, analysis.emitted, {}, render(analysis.diagnostics, analysis.sources, options.diagnostics)};
 }
 

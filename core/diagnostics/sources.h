@@ -32,6 +32,7 @@ class Sources {
  public:
   FileId add(std::string path, std::string text);
   const SourceFile& operator[](FileId file) const { return files_[static_cast<std::size_t>(file)]; }
+  const std::deque<SourceFile>& files() const { return files_; }
 
   Location locate(FileId file, std::size_t offset) const;
   /// `file:line:column`, counted from 1; empty for a span in no file.

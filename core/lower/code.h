@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/base/span.h"
+#include "core/lower/node_names.h"
 #include "core/lower/nodes.h"
 
 namespace hopacsota::core::lowered {
@@ -51,6 +52,7 @@ class Code {
     const std::size_t offset =
         std::exchange(size_, size_ + (count * sizeof(T) + alignment - 1) / alignment * alignment);
     if (size_ > bytes_.size()) bytes_.resize(size_ + size_ / 2);
+    if constexpr (HasNames<T>) named_.push_back({offset, count, &add_names<T>});
     return static_cast<std::uint32_t>(offset);
   }
   template <class T>
@@ -60,6 +62,14 @@ class Code {
 
   std::uint32_t offset_of(const void* part) const {
     return static_cast<std::uint32_t>(static_cast<const std::byte*>(part) - bytes_.data());
+  }
+
+  /// Every name in the code, so that a copy can move them to another interner.
+  NamePlaces name_places() {
+    NamePlaces places;
+    for (const Named& run : named_) run.add(bytes_.data() + run.offset, run.count, places);
+    for (Nominal& nominal : nominals) places.add(nominal);
+    return places;
   }
 
   std::vector<Nominal> nominals;
@@ -75,6 +85,19 @@ class Code {
     return reinterpret_cast<const T*>(bytes_.data() + offset);
   }
 
+  /// A run of objects that hold names.
+  struct Named {
+    std::size_t offset;
+    std::size_t count;
+    void (*add)(std::byte* first, std::size_t count, NamePlaces& places);
+  };
+
+  template <class T>
+  static void add_names(std::byte* first, std::size_t count, NamePlaces& places) {
+    for (T& node : std::span(reinterpret_cast<T*>(first), count)) places.add(node);
+  }
+
+  std::vector<Named> named_;
   std::vector<std::byte> bytes_;
   std::size_t size_ = 0;
 };

@@ -1,16 +1,34 @@
 #include "sim/explore/examination.h"
 
+#include <fmt/core.h>
+
 #include "sim/explore/difference.h"
-#include "sim/explore/search.h"
+#include "sim/explore/hash.h"
 #include "sim/explore/trial.h"
 #include "sim/timing.h"
 
 namespace hopacsota::sim {
+namespace {
+
+std::string second_run_difference(Trial& trial, const sched::Policy& policy, const sched::Execution& first) {
+  try {
+    const sched::Execution again = trial.build(policy);
+    std::string detail = first_difference({"the first run", first.outcome}, {"the second run", again.outcome});
+    if (detail.empty() && again.statistics.schedule != first.statistics.schedule) {
+      return "the outcome is the same, but the second run had another schedule\n";
+    }
+    return detail;
+  } catch (const sched::NoSuchSchedule&) {
+    return "the second run could not follow the schedule of the first\n";
+  }
+}
+
+}  // namespace
 
 void Finding::add_to(Verdict& verdict) && {
   verdict.tally.add(tally);
   if (schedule && verdict.schedules.insert(*schedule).second) ++verdict.distinct_schedules;
-  if (failure) verdict.failures.push_back(std::move(*failure));
+  if (failure) verdict.add(std::move(*failure));
 }
 
 Examination::Examination(const Program& program, const Fault* fault) : program_(program), fault_(fault) {
@@ -21,6 +39,14 @@ Examination::Examination(const Program& program, const Fault* fault) : program_(
   };
   oracle_ = build_oracle(prepare_and_build).outcome;
   oracle_seconds_ = stopwatch.seconds();
+  if (program.inputs) inputs_ = sha256_hex(program.inputs());
+}
+
+void Examination::identify(Verdict& verdict) const {
+  verdict.status = oracle_.status;
+  verdict.inputs = inputs_;
+  // Without the diagnostics, whose paths depend on where the sources lie.
+  verdict.outcome = sha256_hex(sha256_hex(oracle_.output) + oracle_.prints);
 }
 
 bool Examination::has_oracle() const { return oracle_.status != internal_error; }
@@ -40,55 +66,68 @@ Finding Examination::judge_oracle() const {
 
 Finding Examination::run(const Series& series, std::uint64_t index) const {
   const sched::Policy policy = series.policy(index);
-  Finding finding = run(policy, policy.is_repeatable() && index % series.twice_every == 0);
+  std::function<sched::Policy()> twin;
+  if (policy.is_repeatable() && index % series.twice_every == 0) twin = [&] { return sched::Policy(policy); };
+  Finding finding = run(policy, twin);
   if (finding.failure) complete(*finding.failure, policy.spelling, index + 1);
   return finding;
 }
 
-Finding Examination::run(const sched::Policy& policy, bool is_twice) const {
+Finding Examination::run(Search& search, Exhaustion& exhaustion) const {
+  // A salt changes no schedule, so each can have its own.
+  sched::Policy policy = search.policy();
+  policy.salt = exhaustion.schedules + 1;
+  policy.spelling = "this schedule";
+  const auto spelled = [&] { return policies::depart(policy.salt, search.departures()); };
+  const bool is_twice = exhaustion.schedules % Series{}.twice_every == 0;
+  Finding finding = run(policy, is_twice ? spelled : std::function<sched::Policy()>());
+  if (finding.failure) {
+    complete(*finding.failure, spelled().spelling, ++exhaustion.schedules);
+    return finding;
+  }
+  if (search.is_new()) {
+    ++exhaustion.schedules;
+  } else {
+    finding = {.tally = {.seconds = finding.tally.seconds}};
+  }
+  exhaustion.is_finished = !search.advance();
+  exhaustion.covered_below = search.cost();
+  return finding;
+}
+
+Finding Examination::run(const sched::Policy& policy, const std::function<sched::Policy()>& twin) const {
   const Stopwatch stopwatch;
   Trial trial(workload_, fault_);
-  const auto [outcome, statistics] = trial.build(policy);
-  Finding finding{{1, 0, statistics.coverage, statistics.restarts, statistics.threads}, statistics.schedule, {}};
+  sched::Execution first;
+  try {
+    first = trial.build(policy);
+  } catch (const sched::NoSuchSchedule& error) {
+    throw sched::NoSuchSchedule(fmt::format("{}: {}", program_.name, error.what()));
+  }
+  const auto& [outcome, statistics] = first;
+  Finding finding{{1, 0, statistics.coverage, statistics.restarts, statistics.threads}};
+  if (policy.mode != sched::Policy::Mode::recursion) finding.schedule = statistics.schedule;
   if (outcome != oracle_) {
     finding.failure = {
         Failure::Cause::differs, {}, 1, first_difference({"inline", oracle_}, {policy.spelling, outcome})};
-  } else if (is_twice) {
+  } else if (twin) {
     finding.tally.repeats = 1;
-    const sched::Execution again = trial.build(policy);
-    std::string detail = first_difference({"the first run", outcome}, {"the second run", again.outcome});
-    if (detail.empty() && again.statistics.schedule != statistics.schedule) {
-      detail = "the outcome is the same, but the second run had another schedule\n";
+    if (std::string detail = second_run_difference(trial, twin(), first); !detail.empty()) {
+      finding.failure = {Failure::Cause::unrepeatable, {}, 1, std::move(detail)};
     }
-    if (!detail.empty()) finding.failure = {Failure::Cause::unrepeatable, {}, 1, detail};
   }
   finding.tally.seconds = stopwatch.seconds();
   return finding;
 }
 
-Verdict Examination::exhaust(const Exhaustive& bounds, const std::function<bool()>& must_stop) const {
-  Verdict verdict;
-  Exhaustion& exhaustion = verdict.exhaustion.emplace(Exhaustion{bounds.preemptions});
-  Search search(Search::Cost::preemptions, bounds.preemptions);
-  while (!exhaustion.is_finished && exhaustion.schedules < bounds.most_schedules && !must_stop()) {
-    Finding finding = run(search.policy(), false);
-    if (search.is_new() || finding.failure) {
-      ++exhaustion.schedules;
-      if (finding.failure) {
-        complete(*finding.failure, policies::depart(0, search.departures()).spelling, exhaustion.schedules);
-      }
-      std::move(finding).add_to(verdict);
-    }
-    if (!verdict.failures.empty()) break;
-    exhaustion.is_finished = !search.advance();
-  }
-  exhaustion.covered_below = search.cost();
-  return verdict;
-}
-
 void Examination::complete(Failure& failure, std::string policy, std::uint64_t attempt) const {
   failure.policy = std::move(policy);
   failure.attempt = attempt;
+  if (failure.cause == Failure::Cause::differs || failure.cause == Failure::Cause::unrepeatable) {
+    std::call_once(oracle_doubted_, [&] { oracle_difference_ = oracle_difference(workload_, oracle_); });
+    if (!oracle_difference_.empty()) failure = {Failure::Cause::unrepeatable, "inline", 1, oracle_difference_};
+    if (failure.policy == "inline") failure.cause = Failure::Cause::unrepeatable;
+  }
   if (program_.reproduce) failure.reproduce = program_.reproduce(failure);
 }
 

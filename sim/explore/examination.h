@@ -2,17 +2,19 @@
 
 #include <cstdint>
 #include <functional>
+#include <mutex>
 #include <optional>
 
 #include "sim/explore/gate.h"
+#include "sim/explore/search.h"
 
 namespace hopacsota::sim {
 
 /// What one run adds to its program's verdict.
 struct Finding {
   Tally tally;
-  std::optional<std::uint64_t> schedule;
-  std::optional<Failure> failure;
+  std::optional<std::uint64_t> schedule = std::nullopt;
+  std::optional<Failure> failure = std::nullopt;
 
   void add_to(Verdict& verdict) &&;
 };
@@ -23,17 +25,19 @@ class Examination {
   /// Prepares the program and builds it under `inline`.
   Examination(const Program& program, const Fault* fault);
 
-  const sched::Outcome& oracle() const { return oracle_; }
+  /// Gives the verdict what the build under `inline` has shown.
+  void identify(Verdict& verdict) const;
   /// Whether there is an outcome to compare with.
   bool has_oracle() const;
 
   Finding judge_oracle() const;
   Finding run(const Series& series, std::uint64_t index) const;
-  /// Its verdict has no name. The search ends early once `must_stop` says so.
-  Verdict exhaust(const Exhaustive& bounds, const std::function<bool()>& must_stop) const;
+  /// Builds the search's present schedule, and moves both the search and its account on.
+  Finding run(Search& search, Exhaustion& exhaustion) const;
 
  private:
-  Finding run(const sched::Policy& policy, bool is_twice) const;
+  /// `twin` gives the same schedule, for a second run; there is none without it.
+  Finding run(const sched::Policy& policy, const std::function<sched::Policy()>& twin) const;
   void complete(Failure& failure, std::string policy, std::uint64_t attempt) const;
 
   const Program& program_;
@@ -41,6 +45,10 @@ class Examination {
   sched::Workload workload_;
   sched::Outcome oracle_;
   double oracle_seconds_ = 0;
+  std::string inputs_;
+  /// Looked for at the first difference.
+  mutable std::once_flag oracle_doubted_;
+  mutable std::string oracle_difference_;
 };
 
 }  // namespace hopacsota::sim

@@ -22,6 +22,11 @@ class Explainer {
       if (Explanation second = describe(policy); !second.difference.empty()) explanation = std::move(second);
     }
     if (explanation.difference.empty()) return explanation;
+    if (std::string difference = oracle_difference(workload_, oracle_); !difference.empty()) {
+      explanation.difference = std::move(difference);
+      explanation.oracle_repeats = false;
+      return explanation;
+    }
 
     const Stopwatch stopwatch;
     const ShrinkTask task{[&](const sched::Policy& tried) { return build(tried).outcome != oracle_; },
@@ -50,7 +55,9 @@ class Explainer {
             std::move(writer).take(),
             first_difference({"inline", oracle_}, {policy.spelling, outcome}),
             needs_second_run_,
-            std::nullopt};
+            std::nullopt,
+            true,
+            oracle_.status};
   }
 
   Culprit describe(const Shrunk& shrunk, std::uint64_t seed) const {

@@ -41,6 +41,9 @@ struct Explanation {
   bool needs_second_run = false;
   /// Absent if there is no difference, or if no simulated schedule shows it.
   std::optional<Culprit> culprit;
+  /// If not, the difference is between two builds under `inline`, and the schedule is not to blame.
+  bool oracle_repeats = true;
+  std::string oracle_status = {};
 };
 
 struct ExplainOptions {
@@ -51,6 +54,7 @@ struct ExplainOptions {
 };
 
 /// Builds under one policy, and shrinks its schedule if the outcome is not that of `inline`.
+/// Throws `sched::NoSuchSchedule`.
 Explanation explain(const sched::Workload& workload, const sched::Policy& policy, const ExplainOptions& options = {});
 
 }  // namespace hopacsota::sim

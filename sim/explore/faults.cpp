@@ -148,6 +148,7 @@ constexpr std::array all = {
     Fault{"inherited-depth", "A body takes its depth from whoever called it first", make<InheritedDepth>},
     Fault{"unlisted-hits", "A reference to a cell that exists is left off the caller's list", make<UnlistedHits>},
     Fault{"leftover-state", "The counter of names survives from an earlier build", make<LeftoverState>},
+    Fault{name_order_fault, "Prints and globals come in the order of a table of names", make<Injection>},
 };
 
 }  // namespace

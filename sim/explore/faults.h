@@ -18,6 +18,9 @@ struct Fault {
   std::unique_ptr<sched::Injection> (*inject)();
 };
 
+/// The one fault that is the workload's to have, under `inline` too. It leaves the engine as it is.
+inline constexpr std::string_view name_order_fault = "order-from-name-hashes";
+
 std::span<const Fault> faults();
 
 }  // namespace hopacsota::sim

@@ -1,13 +1,18 @@
 // Jobs take the runs of the earliest program that has any left, a series at a time in rotation, and open the next
 // program only when there are none. So few programs are in memory at once, and a sweep that is cut short has tried
 // every series. Runs end in any order but are counted in their series' order, up to its first failure.
+//
+// Under a time budget every program is opened and gets one run before any gets a second. From then on the next run is
+// of the program that has had the least time.
 
 #include "sim/explore/gate.h"
 
+#include <algorithm>
 #include <condition_variable>
 #include <exception>
 #include <list>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <thread>
 
@@ -29,18 +34,28 @@ struct Lane {
 struct OpenProgram {
   std::size_t index = 0;
   /// Absent while it is being prepared.
-  std::optional<Examination> examination;
+  std::unique_ptr<const Examination> examination;
   std::vector<Lane> lanes;
+  /// Where the rotation goes on.
+  std::size_t lane = 0;
+  /// The runs that have begun.
   std::uint64_t turn = 0;
   std::size_t running = 0;
-  bool needs_search = false;
+  /// While it has schedules left. One job at a time takes it.
+  std::unique_ptr<Search> search;
+
+  bool has_begun() const { return turn > 0; }
 };
 
 class Gate {
  public:
   Gate(const std::vector<Program>& programs, const Sweep& sweep, const std::function<void(const Progress&)>& watch)
       : programs_(programs), sweep_(sweep), watch_(watch) {
-    for (const Program& program : programs) result_.programs.push_back({program.name, program.entry});
+    for (std::size_t index = 0; index < programs.size(); ++index) {
+      Verdict& verdict = result_.programs.emplace_back(Verdict{programs[index].name, programs[index].entry});
+      if (sweep.exhaustive && owns_oracle(index)) verdict.exhaustion = {sweep.exhaustive->preemptions};
+      verdict.is_explored_elsewhere = (sweep.exhaustive || has_series()) && !verdict.exhaustion && !owns_runs(index);
+    }
     result_.shard = sweep.shard;
     if (sweep.fault != nullptr) result_.fault = sweep.fault->name;
   }
@@ -65,7 +80,7 @@ class Gate {
     try {
       while (!exception_ && !is_interrupted()) {
         if (take_a_run(lock)) continue;
-        if (next_program_ < programs_.size() && has_time(programs_.size())) {
+        if (next_program_ < programs_.size() && has_time()) {
           open(lock);
         } else if (preparing_ > 0) {
           prepared_.wait(lock);
@@ -82,14 +97,8 @@ class Gate {
 
   bool is_interrupted() const { return sweep_.is_interrupted && sweep_.is_interrupted(); }
 
-  /// Whether the time of the first so many programs has not all been spent.
-  bool is_within_share(std::size_t programs) const {
-    return !sweep_.seconds || stopwatch_.seconds() < *sweep_.seconds * static_cast<double>(programs) /
-                                                         static_cast<double>(programs_.size());
-  }
-
-  bool has_time(std::size_t programs) {
-    if (is_within_share(programs)) return true;
+  bool has_time() {
+    if (!sweep_.seconds || stopwatch_.seconds() < *sweep_.seconds) return true;
     result_.ending = GateResult::Ending::out_of_time;
     return false;
   }
@@ -100,58 +109,84 @@ class Gate {
     return (number - 1 + count - place % count) % count;
   }
 
-  void open(Lock& lock) {
-    OpenProgram& program = open_.emplace_back();
-    program.index = next_program_++;
-    const bool owns_oracle = first_own(program.index) == 0;
-    program.needs_search = owns_oracle && sweep_.exhaustive;
-    bool has_runs = owns_oracle;
-    for (const Series& series : sweep_.series) {
-      const std::uint64_t first = first_own(program.index + program.lanes.size() + 1);
-      program.lanes.push_back({first, first});
-      has_runs |= first < series.length;
-    }
-    if (!has_runs) return close(program);
-
-    ++preparing_;
-    lock.unlock();
-    Examination examination(programs_[program.index], sweep_.fault);
-    Finding finding = owns_oracle ? examination.judge_oracle() : Finding{};
-    lock.lock();
-    --preparing_;
-    prepared_.notify_all();
-    verdict_of(program).status = examination.oracle().status;
-    count(program, std::move(finding));
-    if (!examination.has_oracle()) return close(program);
-    program.examination.emplace(std::move(examination));
+  std::uint64_t first_own(std::size_t program, std::size_t lane) const { return first_own(program + lane + 1); }
+  bool owns_oracle(std::size_t program) const { return first_own(program) == 0; }
+  bool has_series() const {
+    return std::ranges::any_of(sweep_.series, [](const Series& series) { return series.length > 0; });
   }
 
-  /// Returns whether anything has changed.
-  bool take_a_run(Lock& lock) {
-    for (OpenProgram& program : open_) {
-      if (!program.examination) continue;
-      if (std::exchange(program.needs_search, false)) {
-        search(program, lock);
-      } else if (const std::optional<std::size_t> lane = next_lane(program)) {
-        run_in_lane(program, *lane, lock);
-      } else if (program.running == 0) {
-        close(program);
-      } else {
-        continue;
-      }
-      return true;
+  bool owns_runs(std::size_t program) const {
+    for (std::size_t lane = 0; lane < sweep_.series.size(); ++lane) {
+      if (first_own(program, lane) < sweep_.series[lane].length) return true;
     }
     return false;
   }
 
-  std::optional<std::size_t> next_lane(OpenProgram& program) {
-    for (std::uint64_t turn = program.turn; turn < program.turn + program.lanes.size(); ++turn) {
-      const std::size_t lane = turn % program.lanes.size();
-      if (program.lanes[lane].failure || program.lanes[lane].next >= sweep_.series[lane].length) continue;
-      // A program that others have made late still gets one round, while the whole budget lasts.
-      if (!has_time(turn < program.lanes.size() ? programs_.size() : program.index + 1)) break;
-      program.turn = turn + 1;
-      return lane;
+  void open(Lock& lock) {
+    OpenProgram& program = open_.emplace_back();
+    program.index = next_program_++;
+    if (!owns_oracle(program.index) && !owns_runs(program.index)) return close(program);
+    for (std::size_t lane = 0; lane < sweep_.series.size(); ++lane) {
+      const std::uint64_t first = first_own(program.index, lane);
+      program.lanes.push_back({first, first});
+    }
+    if (const std::optional<Exhaustion>& search = verdict_of(program).exhaustion) {
+      program.search = std::make_unique<Search>(Search::Cost::preemptions, search->preemptions);
+    }
+
+    ++preparing_;
+    lock.unlock();
+    auto examination = std::make_unique<const Examination>(programs_[program.index], sweep_.fault);
+    Finding finding = owns_oracle(program.index) ? examination->judge_oracle() : Finding{};
+    lock.lock();
+    --preparing_;
+    prepared_.notify_all();
+    examination->identify(verdict_of(program));
+    count(program, std::move(finding));
+    if (!examination->has_oracle()) return close(program);
+    program.examination = std::move(examination);
+  }
+
+  /// Returns whether anything has changed.
+  bool take_a_run(Lock& lock) {
+    OpenProgram* program = next_to_serve();
+    if (program == nullptr) return false;
+    const std::optional<std::size_t> lane = next_lane(*program);
+    if (!lane && !program->search) {
+      close(*program);
+    } else if (!has_time()) {
+      return false;
+    } else if (lane && (!program->search || program->turn % 2 == 0)) {
+      run_in_lane(*program, *lane, lock);
+    } else {
+      search(*program, lock);
+    }
+    return true;
+  }
+
+  /// One that has a run to make, or that has made its last.
+  OpenProgram* next_to_serve() {
+    const auto claim = [&](const OpenProgram& program) {
+      return std::pair(program.has_begun(), verdict_of(program).tally.seconds);
+    };
+    OpenProgram* best = nullptr;
+    for (OpenProgram& program : open_) {
+      if (!program.examination) continue;
+      if (!program.search && !next_lane(program)) {
+        if (program.running == 0) return &program;
+      } else if (!sweep_.seconds) {
+        return &program;
+      } else if (!program.has_begun() || next_program_ == programs_.size()) {
+        if (best == nullptr || claim(program) < claim(*best)) best = &program;
+      }
+    }
+    return best;
+  }
+
+  std::optional<std::size_t> next_lane(const OpenProgram& program) const {
+    for (std::size_t step = 0; step < program.lanes.size(); ++step) {
+      const std::size_t lane = (program.lane + step) % program.lanes.size();
+      if (!program.lanes[lane].failure && program.lanes[lane].next < sweep_.series[lane].length) return lane;
     }
     return std::nullopt;
   }
@@ -159,6 +194,8 @@ class Gate {
   void run_in_lane(OpenProgram& program, std::size_t lane_index, Lock& lock) {
     Lane& lane = program.lanes[lane_index];
     const std::uint64_t index = std::exchange(lane.next, lane.next + sweep_.shard.count);
+    program.lane = lane_index + 1;
+    ++program.turn;
     ++program.running;
     lock.unlock();
     Finding finding = program.examination->run(sweep_.series[lane_index], index);
@@ -174,17 +211,19 @@ class Gate {
   }
 
   void search(OpenProgram& program, Lock& lock) {
+    std::unique_ptr<Search> search = std::move(program.search);
+    Exhaustion& exhaustion = verdict_of(program).exhaustion.value();
+    ++program.turn;
     ++program.running;
     lock.unlock();
-    Verdict found = program.examination->exhaust(*sweep_.exhaustive, [&] {
-      const Lock held(mutex_);
-      report_progress(program, 1);
-      return exception_ || is_interrupted() || !has_time(program.index + 1);
-    });
+    Finding finding = program.examination->run(*search, exhaustion);
     lock.lock();
     --program.running;
-    progress_.failures += found.failures.size();
-    verdict_of(program).absorb(std::move(found));
+    if (!finding.failure && !exhaustion.is_finished &&
+        exhaustion.schedules < sweep_.exhaustive.value().most_schedules) {
+      program.search = std::move(search);
+    }
+    count(program, std::move(finding));
   }
 
   void count(const OpenProgram& program, Finding finding) {
@@ -201,7 +240,7 @@ class Gate {
 
   void close(OpenProgram& program) {
     for (Lane& lane : program.lanes) {
-      if (lane.failure) verdict_of(program).failures.push_back(std::move(*lane.failure));
+      if (lane.failure) verdict_of(program).add(std::move(*lane.failure));
     }
     ++progress_.programs_done;
     report_progress(program, 0);
@@ -214,6 +253,7 @@ class Gate {
   const Sweep& sweep_;
   const std::function<void(const Progress&)>& watch_;
   const Stopwatch stopwatch_;
+  const std::shared_ptr<void> threads_for_all_ = policies::lift_thread_limit();
 
   std::mutex mutex_;
   std::condition_variable prepared_;

@@ -21,6 +21,8 @@ struct Program {
   std::function<std::optional<std::string>(const sched::Outcome&)> judge = nullptr;
   /// A command that fails in the same way.
   std::function<std::string(const Failure&)> reproduce = nullptr;
+  /// Called once, after `prepare`: all that is being checked, such as its sources. Shards merge only if theirs agree.
+  std::function<std::string()> inputs = nullptr;
 };
 
 struct Progress {
@@ -34,7 +36,8 @@ struct Progress {
 /// Builds each program under `inline` and under every policy of the sweep, and compares whole outcomes. But for times,
 /// real threads and a sweep that is cut short, the result is the same for any number of jobs.
 ///
-/// A `std::runtime_error` from `prepare`, `judge` or a build under `inline` ends the sweep and passes through.
+/// A `std::runtime_error` from `prepare`, `judge` or a build under `inline` ends the sweep and passes through, and
+/// so does `sched::NoSuchSchedule`.
 /// Calls of `watch` never overlap.
 GateResult run_gate(const std::vector<Program>& programs, const Sweep& sweep = {},
                     const std::function<void(const Progress&)>& watch = nullptr);

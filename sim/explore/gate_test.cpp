@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include <atomic>
+#include <chrono>
+#include <thread>
 
 #include "sched/test_policies.h"
 #include "sim/explore/explain.h"
@@ -53,6 +55,70 @@ TEST(Gate, CatchesNondeterminismOutsideTheScheduler) {
   EXPECT_EQ(result.programs[0].failures[0].cause, Failure::Cause::unrepeatable);
 }
 
+TEST(Gate, BlamesNoSeedWhenInlineDoesNotRepeat) {
+  std::atomic<int> builds = 0;
+  const sched::Workload restless = [&](sched::Engine& engine) {
+    sched::Outcome outcome = diamond(engine);
+    if (++builds % 3 != 1) outcome.output += "stray";
+    return outcome;
+  };
+  const std::vector<Failure> failures = run_gate(restless).programs[0].failures;
+  ASSERT_EQ(failures.size(), 1);
+  EXPECT_EQ(failures[0].policy, "inline");
+  EXPECT_EQ(failures[0].cause, Failure::Cause::unrepeatable);
+
+  builds = 0;
+  const Explanation why = explain(restless, policies::sim(0, 2));
+  EXPECT_FALSE(why.oracle_repeats);
+  EXPECT_FALSE(why.culprit);
+}
+
+TEST(Gate, PassesNothingThatItDidNotExplore) {
+  EXPECT_FALSE(run_gate(diamond, {.series = {}}).passed());
+  EXPECT_FALSE(run_gate(diamond, {.series = {repeated({}, 3)}}).passed());
+  EXPECT_FALSE(run_gate(diamond, {.exhaustive = Exhaustive{2, 7}}).passed());
+  EXPECT_FALSE(run_gate(std::vector<Program>()).passed());
+}
+
+TEST(Gate, GivesEveryProgramARunOfItsBudgetBeforeAnyHasASecond) {
+  std::string builds;
+  std::vector<Program> programs;
+  for (const std::string name : {"a", "b", "c"}) {
+    const sched::Workload logged = [&builds, name](sched::Engine& engine) {
+      builds += name;
+      return diamond(engine);
+    };
+    programs.push_back({name, [logged] { return logged; }});
+  }
+  EXPECT_TRUE(run_gate(programs, {.series = seeded_series({}), .jobs = 1, .seconds = 3600}).passed());
+  // The oracle, and a run that is made twice.
+  EXPECT_THAT(builds, testing::StartsWith("aaabbbccc"));
+}
+
+TEST(Gate, StartsARunOnceItsThreadsHaveArrived) {
+  struct Late final : sched::Scheduler {
+    explicit Late(std::atomic<int>& count) : early_ends(count) {}
+
+    void employ(const std::function<void(std::size_t)>& work) override {
+      std::atomic<bool> has_arrived = false;
+      const std::jthread helper([&] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        has_arrived = true;
+        work(1);
+      });
+      work(0);
+      if (!has_arrived) ++early_ends;
+    }
+
+    std::atomic<int>& early_ends;
+  };
+  std::atomic<int> early_ends = 0;
+  sched::Policy policy = policies::tbb(2);
+  policy.make_scheduler = [&] { return std::make_unique<Late>(early_ends); };
+  EXPECT_TRUE(run_gate(diamond, {.series = {repeated(policy)}}).passed());
+  EXPECT_EQ(early_ends, 0);
+}
+
 TEST(Gate, FindsTheSameFailuresWithAnyNumberOfJobs) {
   const auto failing_policies = [](std::size_t jobs) {
     const Sweep sweep{.series = seeded_series({.count = 200}), .fault = fault_named("lost-wake-up"), .jobs = jobs};
@@ -71,6 +137,7 @@ TEST(Gate, KeepsItsResultsWhenInterrupted) {
       diamond, {.series = seeded_series({.count = UINT32_MAX}), .is_interrupted = [&] { return ++asked > 50; }});
   EXPECT_EQ(result.ending, GateResult::Ending::interrupted);
   EXPECT_GT(result.total().runs, 10);
+  EXPECT_FALSE(result.passed());
 }
 
 TEST(Shards, MergeIntoTheWholeSweep) {

@@ -10,12 +10,13 @@
 
 #include "sim/explore/difference.h"
 #include "sim/explore/hash.h"
+#include "sim/explore/rows.h"
 
 namespace hopacsota::sim {
 namespace {
 
 namespace fs = std::filesystem;
-using Cells = std::vector<std::string>;
+using Cells = Rows::Cells;
 
 constexpr std::string_view hash_prefix = "sha256:";
 constexpr std::size_t hash_digits = 64;
@@ -32,14 +33,6 @@ std::string read_text(const fs::path& path, std::string_view origin) {
   return std::move(text).str();
 }
 
-std::string trimmed(std::string_view text) {
-  for (const std::string_view space : {" ", "\u00A0", " "}) {
-    while (text.starts_with(space)) text.remove_prefix(space.size());
-    while (text.ends_with(space)) text.remove_suffix(space.size());
-  }
-  return std::string(text);
-}
-
 std::string lower_case(std::string text) {
   for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   return text;
@@ -52,63 +45,6 @@ std::string column_name(const std::string& title) {
       name, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
   return name;
 }
-
-/// The rows of tab-separated text. A cell may be quoted, as spreadsheets do when it holds a quote, a tab or a newline.
-class Rows {
- public:
-  Rows(std::string_view text, std::string file) : text_(text), file_(std::move(file)) {
-    constexpr std::string_view byte_order_mark = "\uFEFF";
-    if (text_.starts_with(byte_order_mark)) text_.remove_prefix(byte_order_mark.size());
-    if (text_.find('\0') != std::string_view::npos) throw BadSuite(file_ + ": this is not UTF-8 text; save it as that");
-  }
-
-  /// The next row that is not blank, without the empty cells at its end. There are none after the last row.
-  Cells next() {
-    Cells cells;
-    while (cells.empty() && !text_.empty()) {
-      row_line_ = line_++;
-      do cells.push_back(cell());
-      while (skip("\t"));
-      skip("\r");
-      skip("\n");
-      while (!cells.empty() && cells.back().empty()) cells.pop_back();
-    }
-    return cells;
-  }
-
-  std::string origin() const { return fmt::format("{}:{}", file_, row_line_); }
-  [[noreturn]] void refuse(std::string_view why) const { throw BadSuite(fmt::format("{}: {}", origin(), why)); }
-
- private:
-  bool skip(std::string_view prefix) {
-    if (!text_.starts_with(prefix)) return false;
-    text_.remove_prefix(prefix.size());
-    return true;
-  }
-
-  std::string_view take_until(std::string_view ends) {
-    const std::string_view taken = text_.substr(0, text_.find_first_of(ends));
-    text_.remove_prefix(taken.size());
-    return taken;
-  }
-
-  std::string cell() {
-    std::string value;
-    for (bool is_quoted = skip("\""); is_quoted;) {
-      value += take_until("\"");
-      if (!skip("\"")) refuse("a cell opens a quote that nothing closes");
-      is_quoted = skip("\"");
-      if (is_quoted) value += '"';
-    }
-    line_ += std::ranges::count(value, '\n');
-    return trimmed(value.append(take_until("\t\r\n")));
-  }
-
-  std::string_view text_;
-  std::string file_;
-  std::size_t line_ = 1;
-  std::size_t row_line_ = 1;
-};
 
 /// What is above the header is a title.
 Cells read_header(Rows& rows, const fs::path& path) {
@@ -190,11 +126,37 @@ Case read_case(const Cells& header, const Cells& cells, const Rows& rows, const 
   return row;
 }
 
+/// A golden without what saving it added or took: a byte order mark, other line ends, the last newline. Where the
+/// build's own text has such bytes, they stay.
+std::string as_built(std::string_view golden, std::string_view built) {
+  constexpr std::string_view byte_order_mark = "\uFEFF";
+  if (golden.starts_with(byte_order_mark) && !built.starts_with(byte_order_mark)) {
+    golden.remove_prefix(byte_order_mark.size());
+  }
+  std::string text;
+  for (std::size_t index = 0; index < golden.size(); ++index) {
+    if (golden[index] != '\r' || (text.size() < built.size() && built[text.size()] == '\r')) {
+      text += golden[index];
+    } else if (!golden.substr(index).starts_with("\r\n")) {
+      text += '\n';
+    }
+  }
+  if (!text.empty() && !text.ends_with('\n') && built.ends_with('\n')) text += '\n';
+  return text;
+}
+
+std::string golden_difference(std::string_view part, const Case& row, const std::string& path,
+                              const std::string& built) {
+  const std::string golden = read_text(path, row.origin);
+  if (golden.find('\0') != std::string::npos && built.find('\0') == std::string::npos) {
+    throw BadSuite(fmt::format("{}: {} is not UTF-8 text; save it as that", row.origin, path));
+  }
+  return first_difference(part, {path, as_built(golden, built)}, {"this build", built});
+}
+
 std::string output_difference(const Case& row, const std::string& output) {
   if (row.expected.empty()) return {};
-  if (!row.expected.starts_with(hash_prefix)) {
-    return first_difference("output", {row.expected, read_text(row.expected, row.origin)}, {"this build", output});
-  }
+  if (!row.expected.starts_with(hash_prefix)) return golden_difference("output", row, row.expected, output);
   const std::string hash = sha256_hex(output);
   if (row.expected.ends_with(hash)) return {};
   return fmt::format("the output has another hash\n- {}\n+ {}{}\n", row.expected, hash_prefix, hash);
@@ -232,6 +194,15 @@ void require_files(const Case& row) {
   }
 }
 
+std::string expectations_of(const Case& row) {
+  const auto content = [&](const std::string& path) {
+    return path.empty() || path.starts_with(hash_prefix) ? path
+                                                         : sha256_hex(as_built(read_text(path, row.origin), "\n"));
+  };
+  return fmt::format("{}\n{}\n{}\n{}\n{}\n", row.status, content(row.expected), row.prints ? content(*row.prints) : "-",
+                     row.error_at, row.exit_code.value_or(-1));
+}
+
 std::optional<std::string> unmet_expectation(const Case& row, const sched::Outcome& outcome) {
   const std::string diagnostics = excerpt(outcome.diagnostics, "| ", 12);
   if (!row.status.empty() && outcome.status != row.status) {
@@ -243,10 +214,8 @@ std::optional<std::string> unmet_expectation(const Case& row, const sched::Outco
   }
   std::string difference = output_difference(row, outcome.output);
   if (difference.empty() && row.prints) {
-    const bool is_none = row.prints->empty();
-    const std::string prints = is_none ? "" : read_text(*row.prints, row.origin);
-    difference =
-        first_difference("prints", {is_none ? row.origin : *row.prints, prints}, {"this build", outcome.prints});
+    difference = row.prints->empty() ? first_difference("prints", {row.origin, ""}, {"this build", outcome.prints})
+                                     : golden_difference("prints", row, *row.prints, outcome.prints);
   }
   return difference.empty() ? std::nullopt : std::optional(difference);
 }

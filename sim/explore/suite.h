@@ -48,6 +48,9 @@ std::vector<Case> read_suite(const std::filesystem::path& path);
 /// Throws `BadSuite` unless the row's entry and goldens can be read.
 void require_files(const Case& row);
 
+/// All that the row expects, whatever folder it lies in. Throws `BadSuite`.
+std::string expectations_of(const Case& row);
+
 /// Says how an outcome falls short of what its row expects, if it does. Throws `BadSuite` for an unreadable golden.
 std::optional<std::string> unmet_expectation(const Case& row, const sched::Outcome& outcome);
 

@@ -7,6 +7,7 @@
 namespace hopacsota::sim {
 namespace {
 
+using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Optional;
 using testing::ThrowsMessage;
@@ -46,7 +47,34 @@ TEST_F(Suite, NamesThePlaceOfAMistake) {
   expect_refused("entry\na\tb\n", "cases.tsv:2: this row has 2 cells");
   expect_refused("entry\texit_code\na\t256\n", "cases.tsv:2: the exit_code `256`");
   expect_refused("entry\texpected\na\tsha256:12\n", "cases.tsv:2: `sha256:12`");
-  expect_refused("entry\n\"a\n", "cases.tsv:2: a cell opens a quote");
+}
+
+TEST_F(Suite, LosesNoRowToAQuoteThatSomeoneTyped) {
+  const auto names = [&](std::string_view rows) {
+    std::vector<std::string> all;
+    for (const Case& row : read("case\tentry\tnote\n" + std::string(rows))) all.push_back(row.name);
+    return all;
+  };
+  EXPECT_THAT(names("\"a\tx\nb\tx\n\"c\tx\n"), ElementsAre("\"a", "b", "\"c"));
+  EXPECT_THAT(names("a\tx\t\"\nb\tx\nc\tx\t\"\nd\tx\n"), ElementsAre("a", "b", "c", "d"));
+  EXPECT_THAT(names("\"a\" b\tx\n\"c\tx\n"), ElementsAre("\"a\" b", "\"c"));
+  EXPECT_THAT(names("\"a \"\"b\"\"\" \tx\t\"two\nlines\"\n\"c\td\"\tx\n"), ElementsAre("a \"b\"", "c\td"));
+}
+
+TEST_F(Suite, ReadsAGoldenHoweverItWasSaved) {
+  const Case row = read("entry\texpected\tprints\na\tgolden\tgolden\n")[0];
+  const auto is_met = [&](std::string_view golden, const std::string& built) {
+    folder.write("golden", golden);
+    return !unmet_expectation(row, {"ok", built, built, ""});
+  };
+  for (const char* golden : {"a\nb\n", "a\r\nb\r\n", "a\rb\r", "\uFEFFa\nb\n", "a\nb", "\uFEFFa\r\nb"}) {
+    EXPECT_TRUE(is_met(golden, "a\nb\n")) << golden;
+  }
+  EXPECT_TRUE(is_met("\uFEFFa\r\nb\r", "\uFEFFa\r\nb\r"));
+  for (const char* built : {"a\r\nb\n", "a\nb\n\n", "a\nb", "a \nb\n", "\uFEFFa\nb\n"}) {
+    EXPECT_FALSE(is_met("a\nb\n", built)) << built;
+  }
+  EXPECT_THROW(is_met({"a\0", 2}, "a"), BadSuite);
 }
 
 TEST_F(Suite, ComparesTheOutputWithAFileOrAHash) {

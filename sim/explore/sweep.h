@@ -52,7 +52,7 @@ struct Sweep {
   Shard shard = {};
   /// Builds at a time; 0 is one for each core.
   std::size_t jobs = 0;
-  /// No run starts after this many seconds, which the programs share evenly.
+  /// No run starts after this many seconds, which the programs share evenly, once each has had one run.
   std::optional<double> seconds = std::nullopt;
   /// No run starts once this says so. It is asked from any thread.
   std::function<bool()> is_interrupted = nullptr;

@@ -1,6 +1,7 @@
 #include "sim/explore/trial.h"
 
 #include "sched/injection.h"
+#include "sim/explore/difference.h"
 
 namespace hopacsota::sim {
 namespace {
@@ -19,8 +20,11 @@ Trial::~Trial() = default;
 sched::Execution Trial::build(sched::Policy policy, sched::EventConsumer* events) {
   // A test wants interleavings more than speed, so every thread takes part from the start.
   policy.cores = policy.workers;
+  policy.gathers_workers = true;
   try {
     return sched::execute(workload_, policy, events, injection_.get());
+  } catch (const sched::NoSuchSchedule&) {
+    throw;
   } catch (const std::exception& error) {
     return thrown(error);
   }
@@ -34,6 +38,17 @@ sched::Execution build_oracle(const sched::Workload& workload) {
   } catch (const std::exception& error) {
     return thrown(error);
   }
+}
+
+std::string oracle_difference(const sched::Workload& workload, const sched::Outcome& oracle) {
+  // What varies may do so only now and then.
+  constexpr int tries = 10;
+  Trial trial(workload, nullptr);
+  std::string difference;
+  for (int count = 0; count < tries && difference.empty(); ++count) {
+    difference = first_difference({"the first run", oracle}, {"a later run", trial.build({}).outcome});
+  }
+  return difference;
 }
 
 }  // namespace hopacsota::sim

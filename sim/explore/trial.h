@@ -18,6 +18,7 @@ class Trial {
   Trial(const sched::Workload& workload, const Fault* fault);
   ~Trial();
 
+  /// Throws `sched::NoSuchSchedule`.
   sched::Execution build(sched::Policy policy, sched::EventConsumer* events = nullptr);
 
  private:
@@ -28,5 +29,8 @@ class Trial {
 /// The build under `inline`. A `std::runtime_error` is taken for the caller's own mistake, such as an unreadable input,
 /// and passes through.
 sched::Execution build_oracle(const sched::Workload& workload);
+
+/// How further builds under `inline` differ from the oracle, if any of a few does. Then no schedule is to blame.
+std::string oracle_difference(const sched::Workload& workload, const sched::Outcome& oracle);
 
 }  // namespace hopacsota::sim

@@ -21,6 +21,20 @@ void require_one_sweep(const GateResult& one, const GateResult& other) {
   }
 }
 
+/// A shard that made no run of a program knows nothing of it.
+void require_one_program(const Verdict& one, const Verdict& other) {
+  const auto differ = [&](std::string Verdict::*member) {
+    return !(one.*member).empty() && !(other.*member).empty() && one.*member != other.*member;
+  };
+  if (differ(&Verdict::inputs)) {
+    throw std::invalid_argument(
+        fmt::format("they checked different sources, settings or expectations of `{}`", one.name));
+  }
+  if (differ(&Verdict::status) || differ(&Verdict::outcome)) {
+    throw std::invalid_argument(fmt::format("their outcomes of `{}` under inline differ", one.name));
+  }
+}
+
 }  // namespace
 
 void Tally::add(const Tally& other) {
@@ -35,13 +49,21 @@ void Tally::add(const Tally& other) {
   seconds += other.seconds;
 }
 
+void Verdict::add(Failure failure) {
+  // Every series runs into it.
+  if (failure.is_oracle_unrepeatable() && std::ranges::any_of(failures, &Failure::is_oracle_unrepeatable)) return;
+  failures.push_back(std::move(failure));
+}
+
 void Verdict::absorb(Verdict part) {
   if (status.empty()) status = part.status;
+  if (inputs.empty()) inputs = part.inputs;
+  if (outcome.empty()) outcome = part.outcome;
   if (part.exhaustion) exhaustion = part.exhaustion;
   tally.add(part.tally);
   schedules.merge(part.schedules);
   distinct_schedules = schedules.size();
-  failures.insert(failures.end(), part.failures.begin(), part.failures.end());
+  for (Failure& failure : part.failures) add(std::move(failure));
 }
 
 Tally GateResult::total() const {
@@ -60,6 +82,18 @@ std::size_t GateResult::failed_programs() const {
   return std::ranges::count_if(programs, [](const Verdict& program) { return !program.failures.empty(); });
 }
 
+std::optional<GateResult::Gap> GateResult::gap_of(const Verdict& program) const {
+  if (!program.failures.empty()) return std::nullopt;
+  if (ending == Ending::interrupted) return Gap::interrupted;
+  if (program.distinct_schedules == 0 && !program.is_explored_elsewhere) return Gap::no_schedule;
+  if (program.exhaustion && !program.exhaustion->is_finished) return Gap::unfinished_search;
+  return std::nullopt;
+}
+
+std::size_t GateResult::unchecked_programs() const {
+  return std::ranges::count_if(programs, [&](const Verdict& program) { return gap_of(program).has_value(); });
+}
+
 GateResult merge_shards(std::vector<GateResult> shards) {
   if (shards.empty()) throw std::invalid_argument("there are none");
   std::ranges::stable_sort(shards, {}, [](const GateResult& result) { return result.shard.number; });
@@ -74,9 +108,11 @@ GateResult merge_shards(std::vector<GateResult> shards) {
   for (GateResult& shard : std::span(shards).subspan(1)) {
     whole.ending = std::max(whole.ending, shard.ending);
     for (std::size_t index = 0; index < shard.programs.size(); ++index) {
+      require_one_program(whole.programs[index], shard.programs[index]);
       whole.programs[index].absorb(std::move(shard.programs[index]));
     }
   }
+  for (Verdict& program : whole.programs) program.is_explored_elsewhere = false;
   whole.shard = {};
   return std::move(whole);
 }

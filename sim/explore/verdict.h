@@ -19,7 +19,7 @@ struct Failure {
   enum class Cause : std::uint8_t {
     /// The outcome is not that of `inline`.
     differs,
-    /// The same seed gave another outcome or schedule when it ran again.
+    /// The same seed, or `inline` itself, gave another outcome or schedule when it ran again.
     unrepeatable,
     /// The outcome under `inline` is not the expected one.
     unexpected,
@@ -34,6 +34,9 @@ struct Failure {
   std::string detail;
   /// A command, if the program knows one.
   std::string reproduce = {};
+
+  /// Builds under `inline` differ among themselves.
+  bool is_oracle_unrepeatable() const { return cause == Cause::unrepeatable && policy == "inline"; }
 };
 
 /// How far an exhaustive search came.
@@ -52,8 +55,8 @@ struct Tally {
   std::uint64_t runs = 0;
   /// Those that were then made a second time.
   std::uint64_t repeats = 0;
-  sched::Coverage coverage;
-  std::map<std::string, std::uint64_t> restarts;
+  sched::Coverage coverage = {};
+  std::map<std::string, std::uint64_t> restarts = {};
   /// The most that ran bodies in one build.
   std::size_t threads = 0;
   double seconds = 0;
@@ -67,12 +70,19 @@ struct Verdict {
   /// Under `inline`; empty if the program was never built.
   std::string status = {};
   Tally tally = {};
+  /// Under other policies than `inline`.
   std::uint64_t distinct_schedules = 0;
   /// Their hashes. The report of a whole sweep leaves them out.
   std::unordered_set<std::uint64_t> schedules = {};
   std::optional<Exhaustion> exhaustion = std::nullopt;
   std::vector<Failure> failures = {};
+  /// Hashes of `Program::inputs` and of the outcome under `inline`; empty if they are not known.
+  std::string inputs = {};
+  std::string outcome = {};
+  /// All of its schedules fall to other shards.
+  bool is_explored_elsewhere = false;
 
+  void add(Failure failure);
   /// Adds other runs of the same program.
   void absorb(Verdict part);
   /// It passed under other policies than `inline`, but all had to take the same steps, which proves nothing.
@@ -81,6 +91,8 @@ struct Verdict {
 
 struct GateResult {
   enum class Ending : std::uint8_t { complete, out_of_time, interrupted };
+  /// Why a program in which nothing failed has still not passed.
+  enum class Gap : std::uint8_t { no_schedule, unfinished_search, interrupted };
 
   std::vector<Verdict> programs;
   Ending ending = Ending::complete;
@@ -93,10 +105,15 @@ struct GateResult {
   Tally total() const;
   std::uint64_t distinct_schedules() const;
   std::size_t failed_programs() const;
-  bool passed() const { return failed_programs() == 0; }
+  std::optional<Gap> gap_of(const Verdict& program) const;
+  std::size_t unchecked_programs() const;
+  bool passed(const Verdict& program) const { return program.failures.empty() && !gap_of(program); }
+  /// There were programs, none failed, and none has a gap.
+  bool passed() const { return !programs.empty() && failed_programs() + unchecked_programs() == 0; }
 };
 
-/// The result of a whole sweep. Throws `std::invalid_argument` unless it is given each shard of one sweep once.
+/// The result of a whole sweep. Throws `std::invalid_argument` unless it is given each shard of one sweep of the
+/// same inputs once.
 GateResult merge_shards(std::vector<GateResult> shards);
 
 }  // namespace hopacsota::sim
