@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "sim/explore/difference.h"
+#include "sim/explore/golden.h"
 #include "sim/explore/hash.h"
 #include "sim/explore/rows.h"
 
@@ -71,7 +72,10 @@ std::string checked_hash(const std::string& cell, const Rows& rows) {
 int checked_exit_code(const std::string& cell, const Rows& rows) {
   std::uint8_t code = 0;
   const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), code);
-  if (error != std::errc{} || end != cell.data() + cell.size()) {
+  // Data frames write `7.0` in a column that has empty cells.
+  const std::string_view rest(end, cell.data() + cell.size());
+  const bool is_whole = rest.empty() || (rest.starts_with(".0") && rest.find_first_not_of('0', 1) == std::string::npos);
+  if (error != std::errc{} || !is_whole) {
     rows.refuse(fmt::format("the exit_code `{}` is not a whole number from 0 to 255", cell));
   }
   return code;
@@ -126,25 +130,6 @@ Case read_case(const Cells& header, const Cells& cells, const Rows& rows, const 
   return row;
 }
 
-/// A golden without what saving it added or took: a byte order mark, other line ends, the last newline. Where the
-/// build's own text has such bytes, they stay.
-std::string as_built(std::string_view golden, std::string_view built) {
-  constexpr std::string_view byte_order_mark = "\uFEFF";
-  if (golden.starts_with(byte_order_mark) && !built.starts_with(byte_order_mark)) {
-    golden.remove_prefix(byte_order_mark.size());
-  }
-  std::string text;
-  for (std::size_t index = 0; index < golden.size(); ++index) {
-    if (golden[index] != '\r' || (text.size() < built.size() && built[text.size()] == '\r')) {
-      text += golden[index];
-    } else if (!golden.substr(index).starts_with("\r\n")) {
-      text += '\n';
-    }
-  }
-  if (!text.empty() && !text.ends_with('\n') && built.ends_with('\n')) text += '\n';
-  return text;
-}
-
 std::string golden_difference(std::string_view part, const Case& row, const std::string& path,
                               const std::string& built) {
   const std::string golden = read_text(path, row.origin);
@@ -197,7 +182,7 @@ void require_files(const Case& row) {
 std::string expectations_of(const Case& row) {
   const auto content = [&](const std::string& path) {
     return path.empty() || path.starts_with(hash_prefix) ? path
-                                                         : sha256_hex(as_built(read_text(path, row.origin), "\n"));
+                                                         : sha256_hex(as_built(read_text(path, row.origin) + "\n", {}));
   };
   return fmt::format("{}\n{}\n{}\n{}\n{}\n", row.status, content(row.expected), row.prints ? content(*row.prints) : "-",
                      row.error_at, row.exit_code.value_or(-1));

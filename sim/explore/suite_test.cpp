@@ -28,7 +28,7 @@ TEST_F(Suite, ReadsTheSameRowHoweverItWasSaved) {
            "case\tentry\tbackend\texit_code\nfirst\tmy café/main.spi\tc\t7\n",
            "\uFEFFcase\tentry\tbackend\texit_code\r\nfirst\tmy café/main.spi\tc\t7",
            "Our programs\n\nCase\tENTRY\tBackend\tExit Code\n\t\t\t\nfirst \t my café/main.spi\tC\t7  \n\n",
-           "exit_code\towner\tbackend\tentry\tcase\t\n7\tus\tc\t\"my café/main.spi\"\tfirst\t\n",
+           "exit_code\towner\tbackend\tentry\tcase\t\n7.0\tus\tc\t\"my café/main.spi\"\tfirst\t\n",
        }) {
     const std::vector<Case> rows = read(text);
     ASSERT_EQ(rows.size(), 1) << text;
@@ -46,6 +46,7 @@ TEST_F(Suite, NamesThePlaceOfAMistake) {
   expect_refused("case\tentry\n\na\n", "cases.tsv:3: this row has no entry");
   expect_refused("entry\na\tb\n", "cases.tsv:2: this row has 2 cells");
   expect_refused("entry\texit_code\na\t256\n", "cases.tsv:2: the exit_code `256`");
+  expect_refused("entry\texit_code\na\t7.05\n", "cases.tsv:2: the exit_code `7.05`");
   expect_refused("entry\texpected\na\tsha256:12\n", "cases.tsv:2: `sha256:12`");
 }
 
@@ -67,13 +68,15 @@ TEST_F(Suite, ReadsAGoldenHoweverItWasSaved) {
     folder.write("golden", golden);
     return !unmet_expectation(row, {"ok", built, built, ""});
   };
-  for (const char* golden : {"a\nb\n", "a\r\nb\r\n", "a\rb\r", "\uFEFFa\nb\n", "a\nb", "\uFEFFa\r\nb"}) {
+  for (const char* golden : {"a\nb\n", "a\r\nb\r\n", "a\rb\r", "\uFEFFa\nb\n", "a\nb", "\uFEFFa\r\nb",
+                             "a \r\nb\t\r\n\r\n  \r\n", "a\nb\n "}) {
     EXPECT_TRUE(is_met(golden, "a\nb\n")) << golden;
   }
   EXPECT_TRUE(is_met("\uFEFFa\r\nb\r", "\uFEFFa\r\nb\r"));
-  for (const char* built : {"a\r\nb\n", "a\nb\n\n", "a\nb", "a \nb\n", "\uFEFFa\nb\n"}) {
+  for (const char* built : {"a\r\nb\n", "a\nb\n\n", "a\nb", "a \nb\n", "\uFEFFa\nb\n", "a\n", "a\n\nb\n", ""}) {
     EXPECT_FALSE(is_met("a\nb\n", built)) << built;
   }
+  EXPECT_FALSE(is_met("a\n\nb\n", "a\nb\n"));
   EXPECT_THROW(is_met({"a\0", 2}, "a"), BadSuite);
 }
 
