@@ -51,8 +51,6 @@ struct Dialect {
   bool backend_join_gives_number;
 
   // The F# backend.
-  /// `1E+17.0` rather than `1E+17`.
-  bool point_after_exponent;
   /// A union match with one arm repeats it as `| _ ->`.
   bool repeats_single_arm;
   /// `UnionTag` looks the case up in a map instead of using reflection.
@@ -79,7 +77,6 @@ inline constexpr Dialect upstream_dialect{
     .globals = GlobalsTiming::code_generation,
     .switch_arms = SwitchArms::literal_pairs,
     .backend_join_gives_number = true,
-    .point_after_exponent = true,
     .repeats_single_arm = false,
     .union_tag_by_map = false,
     .has_switch_type_macro = false,
@@ -103,7 +100,6 @@ inline constexpr Dialect single_flight_dialect{
     .globals = GlobalsTiming::evaluation,
     .switch_arms = SwitchArms::record_of_thunks,
     .backend_join_gives_number = false,
-    .point_after_exponent = false,
     .repeats_single_arm = true,
     .union_tag_by_map = true,
     .has_switch_type_macro = true,

@@ -1,6 +1,9 @@
 // The C backend: functions and their statements.
 
+#include <unordered_map>
+
 #include "core/codegen/c_expressions.h"
+#include "core/codegen/c_names.h"
 #include "core/codegen/c_ownership.h"
 #include "core/codegen/generate.h"
 
@@ -20,9 +23,25 @@ struct Spot {
   Atoms owned;
 };
 
+struct Function {
+  std::string name;
+  /// Set while it is being written, and not yet declared. That of a closure's creator lacks the result's type, which is
+  /// numbered only after the body.
+  std::string prototype;
+};
+
+/// Functions that are numbered together.
+struct Functions {
+  Numbering numbering;
+  std::unordered_map<Word, Function> by_callee;
+};
+
 class CWriter {
  public:
-  CWriter(const eval::Program& program, sched::Body& body) : context_(program, body, "C") {}
+  CWriter(const eval::Program& program, sched::Body& body, CHazards hazards)
+      : context_(program, body, "C"), hazards_(hazards) {}
+
+  CHazards hazards_seen() const { return seen_.hazards(); }
 
   std::string write_program(const Specialization& main) {
     const Atoms result = context_.variables_of(main.type);
@@ -33,17 +52,14 @@ class CWriter {
       expressions_.include(header);
     std::string text;
     write_function(Lines(text), "int32_t main()", main.block, {});
+    if (seen_.needs_math) expressions_.include("math.h");
     return expressions_.globals() + file_.declarations + file_.types + file_.functions + text;
   }
 
  private:
-  void write_body(Lines lines, Block block, Atoms owned) {
-    write_block(lines, block, std::nullopt, Uses(context_, block), owned, {});
-  }
-
   void write_function(Lines lines, std::string_view head, Block block, Atoms owned) {
     lines.add(head, "{");
-    write_body(lines.indented(), block, owned);
+    write_block(lines.indented(), block, std::nullopt, Uses(context_, block), owned, {});
     lines.add("}");
   }
 
@@ -109,7 +125,12 @@ class CWriter {
     if (statement.is(Builtin::global))
       return expressions_.add_global(statement.atoms(0)[0].literal().as_string().text());
     if (statement.is(Builtin::fail_with)) return write_failure(spot);
+    if (statement.operation == Operation::apply) note_surrender(statement.atoms(0)[0], spot.owned);
     write_result(spot.lines, spot.destination, expressions_.expression(statement));
+  }
+
+  void note_surrender(const Atom& closure, Atoms given_up) {
+    if (std::ranges::count(given_up, closure.bits, &Atom::bits) != 0) seen_.surrendered_closures.insert(closure.type);
   }
 
   void write_give(const Spot& spot) {
@@ -150,8 +171,8 @@ class CWriter {
                  [&](std::size_t index) { return fmt::format("v{}->v{}", layout.bits, fields[index].bits); });
   }
 
-  static void write_failure(const Spot& spot) {
-    spot.lines.format(R"(fprintf(stderr, "%s\n", {});)", CExpressions::characters(spot.statement.atoms(0)[0]));
+  void write_failure(const Spot& spot) {
+    spot.lines.format(R"(fprintf(stderr, "%s\n", {});)", expressions_.characters(spot.statement.atoms(0)[0]));
     spot.lines.add("exit(EXIT_FAILURE);");
   }
 
@@ -216,30 +237,68 @@ class CWriter {
     return used;
   }
 
+  /// A function joins the file after those that it calls, so one of those that calls it back needs its prototype.
+  void declare_if_unfinished(Function& function) {
+    if (!function.prototype.empty()) Lines(file_.functions).add(std::exchange(function.prototype, {}), ";");
+  }
+
+  template <class Write>
+  void write_callee(Function& function, std::string prototype, Write&& write) {
+    function.prototype = std::move(prototype);
+    const Function* caller = std::exchange(current_, &function);
+    context_.in_callee(write);
+    current_ = caller;
+    function.prototype.clear();
+  }
+
   /// The condition of a loop is a function of its own, which only borrows its arguments.
   std::string call_method(const Statement& statement, bool is_condition) {
-    const Specialization& method = context_.callee(statement);
-    const std::string_view unnamed = is_condition ? "method_while" : "method";
-    const std::string_view name = method.output_name ? method.output_name.text() : unnamed;
-    Numbering& numbering = is_condition ? conditions_ : methods_;
-    const std::size_t number = context_.number_callee(numbering, statement, [&](std::size_t fresh) {
+    Functions& family = is_condition ? conditions_ : methods_;
+    Function& function = family.by_callee[statement.detail];
+    context_.number_callee(family.numbering, statement, [&](std::size_t number) {
+      const Specialization& method = context_.callee(statement);
+      function.name = is_condition ? fmt::format("method_while{}", number)
+                                   : names_.fresh(method.output_name ? method.output_name.text() : "method", number);
       const std::string result = types_.name(method.type);
-      const std::string head = fmt::format("{} {}{}({})", result, name, fresh, types_.parameters(method.parameters));
+      const std::string head = fmt::format("{} {}({})", result, function.name, types_.parameters(method.parameters));
       std::string text;
-      context_.in_callee(
-          [&] { write_function(Lines(text), head, method.block, is_condition ? Atoms() : method.parameters); });
+      write_callee(function, head, [&] {
+        write_function(Lines(text), head, method.block, is_condition ? Atoms() : method.parameters);
+      });
       file_.functions += text;
     });
-    return fmt::format("{}{}({})", is_condition ? unnamed : name, number, expressions_.list(statement.atoms(0)));
+    if (&function != current_) declare_if_unfinished(function);
+    return fmt::format("{}({})", function.name, expressions_.list(statement.atoms(0)));
   }
 
   std::string make_closure(const Statement& statement) {
-    const std::size_t number = context_.number_callee(
-        closures_, statement, [&](std::size_t fresh) { define_closure(context_.callee(statement), fresh); });
-    return fmt::format("ClosureCreate{}({})", number, expressions_.list(statement.atoms(0)));
+    Function& function = closures_.by_callee[statement.detail];
+    context_.number_callee(closures_.numbering, statement, [&](std::size_t number) {
+      function.name = fmt::format("ClosureCreate{}", number);
+      define_closure(function, context_.callee(statement), number);
+    });
+    if (!function.prototype.empty()) function.prototype.insert(0, types_.name(statement.type));
+    declare_if_unfinished(function);
+    return fmt::format("{}({})", function.name, expressions_.list(statement.atoms(0)));
   }
 
-  void define_closure(const Specialization& closure, std::size_t number) {
+  /// A call hands over a reference to the closure, which its body gives up at once.
+  void write_closure_body(Lines lines, const Specialization& closure, std::size_t number) {
+    const Uses uses(context_, closure.block);
+    std::vector<Atom> owned;
+    std::ranges::copy_if(closure.parameters, std::back_inserter(owned), [&](const Atom& variable) {
+      return is_counted(variable.type) && uses.last_in(closure.block, variable) &&
+             !types_.pointers_in(variable.type).empty();
+    });
+    if (!owned.empty()) seen_.capturing_closures.insert(closure.type);
+    if (!hazards_.captures_freed) owned.clear();
+    lines.add_unless_empty(types_.count_changes(owned, "v{}", 1));
+    lines.format("ClosureDecref{}(x);", number);
+    owned.insert(owned.end(), closure.argument.begin(), closure.argument.end());
+    write_block(lines, closure.block, std::nullopt, uses, owned, {});
+  }
+
+  void define_closure(Function& creator, const Specialization& closure, std::size_t number) {
     if (closure.type.form() != FunctionForm::plain) context_.refuse(closure.type);
     CSections out;
     const Lines type(out.types);
@@ -257,12 +316,12 @@ class CWriter {
     inside.add_unless_empty(joined(closure.parameters, " ", [&](const Atom& variable) {
       return fmt::format("{} = x->v{};", types_.declaration(variable), variable.bits);
     }));
-    inside.format("ClosureDecref{}(x);", number);
-    context_.in_callee([&] { write_body(inside, closure.block, closure.argument); });
+    const std::string head = fmt::format(" {}({})", creator.name, types_.parameters(closure.parameters));
+    write_callee(creator, head, [&] { write_closure_body(inside, closure, number); });
     code.add("}");
 
     const std::size_t function = types_.function_number(closure.type);
-    code.format("Fun{} * ClosureCreate{}({}){{", function, number, types_.parameters(closure.parameters));
+    code.format("Fun{} *{}{{", function, head);
     inside.format("Closure{0} * x = malloc(sizeof(Closure{0}));", number);
     inside.add("x->refc = 1;");
     inside.format("x->decref_fptr = ClosureDecref{};", number);
@@ -274,17 +333,25 @@ class CWriter {
   }
 
   Context context_;
-  CSections file_;
-  CTypes types_{context_, file_};
-  CExpressions expressions_{context_, types_};
-  Numbering methods_, conditions_, closures_;
+  CHazards hazards_;
+  CSightings seen_;
+  CFile file_;
+  CTypes types_{context_, file_, hazards_, seen_};
+  CExpressions expressions_{context_, types_, hazards_, seen_};
+  CFunctionNames names_;
+  Functions methods_, conditions_, closures_;
+  const Function* current_ = nullptr;
   std::size_t temporaries_ = 0;
 };
 
 }  // namespace
 
 std::string generate_c(const eval::Program& program, sched::Body& body, const Specialization& main) {
-  return CWriter(program, body).write_program(main);
+  CWriter plain(program, body, {});
+  std::string text = plain.write_program(main);
+  const CHazards hazards = plain.hazards_seen();
+  if (hazards == CHazards{}) return text;
+  return CWriter(program, body, hazards).write_program(main);
 }
 
 }  // namespace hopacsota::core::codegen

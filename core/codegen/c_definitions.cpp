@@ -11,21 +11,27 @@ void write_decref(Lines lines, std::string_view family, std::size_t number) {
   lines.add("}");
 }
 
-std::vector<Atom> renumbered(Atoms atoms) {
-  std::vector<Atom> variables;
-  for (const Atom& atom : atoms) variables.push_back({atom.type, variables.size(), true});
-  return variables;
-}
-
 }  // namespace
 
 template <class Define>
 std::size_t CTypes::defined(Numbering& numbering, Word key, Define&& define) {
   return numbering.of(key, [&](std::size_t number) {
     CSections out;
-    context_.deeper([&] { define(out, number); });
+    define(out, number);
     file_.append(out);
   });
+}
+
+template <class Define>
+std::size_t CTypes::defined_type(std::string_view family, Numbering& numbering, Word key, Define&& define) {
+  const std::size_t known = numbering.of(key, [&](std::size_t number) {
+    CSections out;
+    file_.open_type({family, number});
+    context_.deeper([&] { define(out, number); });
+    file_.close_type(std::move(out));
+  });
+  file_.mention({family, known});
+  return known;
 }
 
 Word CTypes::key_of(Atoms atoms) {
@@ -42,7 +48,7 @@ void CTypes::write_release(Lines lines, std::string_view family, std::size_t num
 }
 
 std::size_t CTypes::tuple_number(Atoms atoms) {
-  return defined(tuples_, key_of(atoms), [&](CSections& out, std::size_t number) {
+  return defined_type("Tuple", tuples_, key_of(atoms), [&](CSections& out, std::size_t number) {
     const std::vector<Atom> fields = renumbered(atoms);
     const Lines type(out.types);
     type.add("typedef struct {");
@@ -59,7 +65,7 @@ std::size_t CTypes::tuple_number(Atoms atoms) {
 }
 
 std::size_t CTypes::function_number(Type type) {
-  return defined(functions_, type.word(), [&](CSections& out, std::size_t number) {
+  return defined_type("Fun", functions_, type.word(), [&](CSections& out, std::size_t number) {
     const Lines lines(out.types);
     lines.format("typedef struct Fun{0} Fun{0};", number);
     lines.format("struct Fun{}{{", number);
@@ -70,25 +76,25 @@ std::size_t CTypes::function_number(Type type) {
 
 std::size_t CTypes::layout_number(Type type) {
   if (type.layout() == Layout::stack_mutable) context_.refuse(type);
-  return defined(type.layout() == Layout::heap ? heap_layouts_ : mutable_layouts_, type.word(),
-                 [&](CSections& out, std::size_t number) {
-                   const std::string_view family = layout_family(type);
-                   const Atoms fields = context_.variables_of(type.inner());
-                   const Lines lines(out.types);
-                   lines.add("typedef struct {");
-                   lines.indented().add("int refc;");
-                   write_fields(lines.indented(), fields);
-                   lines.format("}} {}{};", family, number);
+  return defined_type(layout_family(type), type.layout() == Layout::heap ? heap_layouts_ : mutable_layouts_,
+                      type.word(), [&](CSections& out, std::size_t number) {
+                        const std::string_view family = layout_family(type);
+                        const Atoms fields = context_.variables_of(type.inner());
+                        const Lines lines(out.types);
+                        lines.add("typedef struct {");
+                        lines.indented().add("int refc;");
+                        write_fields(lines.indented(), fields);
+                        lines.format("}} {}{};", family, number);
 
-                   const Lines code(out.functions);
-                   write_release(code, family, number, fields);
-                   code.format("{0}{1} * {0}Create{1}({2}){{", family, number, parameters(fields));
-                   code.indented().format("{0}{1} * x = malloc(sizeof({0}{1}));", family, number);
-                   code.indented().add("x->refc = 1;");
-                   code.indented().add_unless_empty(field_copies("x->", fields));
-                   code.indented().add("return x;");
-                   code.add("}");
-                 });
+                        const Lines code(out.functions);
+                        write_release(code, family, number, fields);
+                        code.format("{0}{1} * {0}Create{1}({2}){{", family, number, parameters(fields));
+                        code.indented().format("{0}{1} * x = malloc(sizeof({0}{1}));", family, number);
+                        code.indented().add("x->refc = 1;");
+                        code.indented().add_unless_empty(field_copies("x->", fields));
+                        code.indented().add("return x;");
+                        code.add("}");
+                      });
 }
 
 std::size_t CTypes::layout_assignment_number(Atoms fields) {
@@ -110,15 +116,15 @@ std::size_t CTypes::array_assignment_number(Atoms fields) {
     const Lines code(out.functions);
     code.format("static inline void AssignArray{0}({1} * a, {1} b){{", number, name(fields));
     code.indented().add_unless_empty(count_changes(fields, fields.size() == 1 ? "b" : "b.v{}", 1));
-    code.indented().add_unless_empty(count_changes(fields, fields.size() == 1 ? "*a" : "a->v{}", -1));
+    code.indented().add_unless_empty(count_changes(fields, fields.size() == 1 ? "*a" : "a->v{}", -1, true));
     code.indented().add("*a = b;");
     code.add("}");
   });
 }
 
 std::size_t CTypes::union_number(Type type) {
-  return defined(type.union_layout() == UnionLayout::heap ? heap_unions_ : stack_unions_, type.word(),
-                 [&](CSections& out, std::size_t number) { define_union(out, type, number); });
+  return defined_type(union_family(type), type.union_layout() == UnionLayout::heap ? heap_unions_ : stack_unions_,
+                      type.word(), [&](CSections& out, std::size_t number) { define_union(out, type, number); });
 }
 
 void CTypes::define_union(CSections& out, Type type, std::size_t number) {
@@ -162,7 +168,8 @@ void CTypes::write_union_counts(Lines lines, Type type, std::string_view head, i
   const Lines cases = lines.indented().indented();
   for (std::size_t index = 0; index < type.members().size(); ++index) {
     const std::string changes =
-        count_changes(context_.variables_of(type.members()[index]), fmt::format("x->case{}.v{{}}", index), change);
+        count_changes(context_.variables_of(type.members()[index]), fmt::format("x->case{}.v{{}}", index), change,
+                      index == 0 && type.union_layout() == UnionLayout::stack);
     if (changes.empty()) continue;
     cases.format("case {}: {{", index);
     cases.indented().add(changes);
@@ -189,7 +196,7 @@ void CTypes::write_union_constructor(Lines lines, Type type, std::string_view na
 }
 
 std::size_t CTypes::array_number(Type element) {
-  return defined(arrays_, element.word(), [&](CSections& out, std::size_t number) {
+  return defined_type("Array", arrays_, element.word(), [&](CSections& out, std::size_t number) {
     define_array(out, context_.variables_of(element), number);
   });
 }
@@ -197,6 +204,8 @@ std::size_t CTypes::array_number(Type element) {
 void CTypes::define_array(CSections& out, Atoms fields, std::size_t number) {
   const std::string element = name(fields);
   const bool has_elements = element != "void";
+  if (fields.size() == 1) embed(fields[0].type);
+  if (fields.size() > 1) file_.embed({"Tuple", tuple_number(fields)});
   const Lines lines(out.types);
   lines.add("typedef struct {");
   lines.indented().add("int refc;");
@@ -214,7 +223,7 @@ void CTypes::define_array(CSections& out, Atoms fields, std::size_t number) {
   const Lines code(out.functions);
   const Lines inside = code.indented();
   code.format("static inline void ArrayDecrefBody{0}(Array{0} * x){{", number);
-  if (const std::string releases = count_changes(fields, field, -1); !releases.empty()) {
+  if (const std::string releases = count_changes(fields, field, -1, true); !releases.empty()) {
     inside.add("uint32_t len = x->len;");
     inside.add(element, " * ptr = x->ptr;");
     write_loop(inside, releases);
@@ -233,7 +242,8 @@ void CTypes::define_array(CSections& out, Atoms fields, std::size_t number) {
   code.format("Array{0} * ArrayLit{0}(uint32_t len, {1} * ptr){{", number, element);
   inside.format("Array{0} * x = ArrayCreate{0}(len, false);", number);
   if (has_elements) inside.format("memcpy(x->ptr, ptr, sizeof({}) * len);", element);
-  if (const std::string takes = count_changes(fields, field, 1); !takes.empty()) write_loop(inside.indented(), takes);
+  const std::string takes = hazards_.elements_taken_twice ? "" : count_changes(fields, field, 1);
+  if (!takes.empty()) write_loop(inside.indented(), takes);
   inside.add("return x;");
   code.add("}");
 }
@@ -248,6 +258,23 @@ void CTypes::define_string() {
     code.add("}");
     code.add("static inline String * StringLit(uint32_t len, char * ptr){");
     code.indented().format("return ArrayLit{}(len, ptr);", array);
+    code.add("}");
+  });
+}
+
+void CTypes::define_slicing() {
+  define_string();
+  defined(slicings_, 0, [&](CSections& out, std::size_t /*number*/) {
+    const Lines code(out.functions);
+    const Lines inside = code.indented();
+    code.add("static inline String * StringSlice(const char * ptr, int64_t len, int64_t from, int64_t to){");
+    inside.add("if (from < 0) { from = 0; }");
+    inside.add("if (to >= len) { to = len - 1; }");
+    inside.add("uint32_t count = from <= to ? to - from + 1 : 0;");
+    inside.format("String * x = ArrayCreate{}(count + 1, true);",
+                  array_number(context_.program().types.primitive(Primitive::character)));
+    inside.add("if (count > 0) { memcpy(x->ptr, ptr + from, count); }");
+    inside.add("return x;");
     code.add("}");
   });
 }

@@ -8,7 +8,8 @@ namespace hopacsota::core::codegen {
 /// file.
 class CExpressions {
  public:
-  CExpressions(Context& context, CTypes& types) : context_(context), types_(types) {}
+  CExpressions(Context& context, CTypes& types, CHazards hazards, CSightings& seen)
+      : context_(context), types_(types), hazards_(hazards), seen_(seen) {}
 
   std::string atom(const Atom& atom) {
     return atom.is_variable ? variable_name(atom.bits) : types_.literal(atom.literal());
@@ -17,7 +18,7 @@ class CExpressions {
   /// Nothing, one atom, or a tuple.
   std::string value(Atoms atoms);
   /// A string as a `char *`.
-  static std::string characters(const Atom& string);
+  std::string characters(const Atom& string);
 
   std::string expression(const Statement& statement);
   std::string macro(const Statement& statement);
@@ -30,6 +31,10 @@ class CExpressions {
   std::string builtin(const Statement& statement);
   std::string math(const Statement& statement, std::string_view function);
   std::string operator_of(const Statement& statement);
+  std::string binary_math(const Statement& statement, std::string_view function);
+  std::string comparison(const Statement& statement);
+  std::string slice(const Statement& statement);
+  std::string new_array(const Statement& statement);
   std::string array_literal(const Statement& statement);
   std::string array_assignment(const Statement& statement);
   std::string layout_assignment(const Statement& statement);
@@ -37,6 +42,8 @@ class CExpressions {
 
   Context& context_;
   CTypes& types_;
+  CHazards hazards_;
+  CSightings& seen_;
   Numbering known_globals_;
   std::string globals_;
 };

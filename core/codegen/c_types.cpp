@@ -4,12 +4,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
-#include "core/base/utf16.h"
+#include "core/base/utf8.h"
 #include "core/codegen/c_field_order.h"
 #include "core/codegen/c_ownership.h"
 
 namespace hopacsota::core::codegen {
+
+std::vector<Atom> renumbered(Atoms atoms) {
+  std::vector<Atom> variables;
+  for (const Atom& atom : atoms) variables.push_back({atom.type, variables.size(), true});
+  return variables;
+}
 
 std::string field_copies(std::string_view target, Atoms variables) {
   return joined(variables, " ",
@@ -47,17 +54,44 @@ std::string CTypes::new_variable_type(Type type) {
 std::string CTypes::literal(Literal literal) {
   static constexpr std::array<std::string_view, 10> suffixes = {"", "", "l", "ll", "u", "u", "ul", "ull", "f", ""};
   if (literal.type == Primitive::boolean) return shown_text(literal);
-  if (literal.type == Primitive::character) return quoted_character(literal);
+  if (literal.type == Primitive::character) return character(literal);
   if (literal.type == Primitive::string) {
     define_string();
-    const std::string_view text = literal.as_string().text();
-    return fmt::format("StringLit({}, {})", to_utf16(text).size() + 1, quoted_string(text));
+    return fmt::format("StringLit({}, {})", literal.as_string().text().size() + 1, string_constant(literal));
   }
   const std::string_view suffix = suffixes[static_cast<std::size_t>(literal.type)];
+  // C has no negative literals, and no signed type holds the negation of this one.
+  if (literal.type == Primitive::i64 && literal.as_signed() == std::numeric_limits<std::int64_t>::min())
+    return "INT64_MIN";
   if (is_integer(literal.type)) return bare_text(literal).append(suffix);
-  if (std::isfinite(literal.as_float()))
-    return float_text(literal, context_.program().dialect.point_after_exponent).append(suffix);
+  if (std::isfinite(literal.as_float())) return float_text(literal).append(suffix);
+  seen_.needs_math = true;
   return fmt::format("{}HUGE_VAL{}", literal.as_float() < 0 ? "-" : "", literal.type == Primitive::f32 ? "F" : "");
+}
+
+std::string CTypes::character(Literal literal) {
+  if (const std::optional<unsigned char> byte = as_high_byte(literal)) {
+    seen_.has_high_bytes = true;
+    return fmt::format("'\\{:o}'", *byte);
+  }
+  if (is_wide_character(literal)) {
+    context_.fail(ErrorCode::unsupported_type,
+                  fmt::format("a `char` of the C backend is one byte, and `{}` takes more", bare_text(literal)));
+  }
+  return literal.bits == '\'' ? R"('\'')" : quoted_character(literal);
+}
+
+std::string CTypes::string_constant(Literal string) {
+  const std::string_view text = string.as_string().text();
+  if (text.find('\0') != std::string_view::npos)
+    context_.fail(ErrorCode::unsupported_type, "a string of the C backend cannot hold the character U+0000");
+  seen_.has_high_bytes |= !is_ascii(text);
+  std::string quoted = quoted_string(text);
+  constexpr std::string_view trigraph_ends = "=/'()!<>-";
+  for (std::size_t at = quoted.find("??"); at != std::string::npos; at = quoted.find("??", at + 1)) {
+    if (trigraph_ends.find(quoted[at + 2]) != std::string_view::npos) quoted.insert(at + 1, 1, '\\');
+  }
+  return quoted;
 }
 
 std::string CTypes::piece(lowered::PieceKind kind, Word content) {
@@ -76,7 +110,14 @@ std::string CTypes::parameters(Atoms variables) {
 }
 
 void CTypes::write_fields(Lines lines, Atoms variables) {
-  for (const Atom& variable : in_field_order(variables)) lines.add(declaration(variable), ";");
+  for (const Atom& variable : in_field_order(variables)) {
+    lines.add(declaration(variable), ";");
+    embed(variable.type);
+  }
+}
+
+void CTypes::embed(Type type) {
+  if (type.is(Sort::union_of) && type.union_layout() == UnionLayout::stack) file_.embed({"US", union_number(type)});
 }
 
 void CTypes::write_closure_head(Lines lines, std::string_view self, Type function) {
@@ -102,23 +143,30 @@ std::string CTypes::count_change(Type type, std::string_view expression, int cha
     case Sort::union_of: return fmt::format("UHDecref{}({});", union_number(type), expression);
     case Sort::array: return fmt::format("ArrayDecref{}({});", array_number(type.inner()), expression);
     case Sort::layout: return fmt::format("{}Decref{}({});", layout_family(type), layout_number(type), expression);
-    case Sort::function: return fmt::format("{0}->decref_fptr({0});", expression);
+    case Sort::function:
+      return fmt::format(
+          fmt::runtime(expression.starts_with('*') ? "({0})->decref_fptr({0});" : "{0}->decref_fptr({0});"),
+          expression);
     default: return fmt::format("StringDecref({});", expression);
   }
 }
 
-std::string CTypes::count_changes(Atoms variables, std::string_view pattern, int change) {
+std::string CTypes::count_changes(Atoms variables, std::string_view pattern, int change, bool may_be_unset) {
   std::string text;
   for (const Atom& variable : variables) {
     if (!is_counted(variable.type)) continue;
     if (!text.empty()) text += ' ';
-    text += count_change(variable.type, filled(pattern, [&](std::size_t) { return std::to_string(variable.bits); }),
-                         change);
+    const std::string expression = filled(pattern, [&](std::size_t) { return std::to_string(variable.bits); });
+    // What releases any other pointer tests for null itself.
+    if (may_be_unset && hazards_.null_closures && variable.type.is(Sort::function))
+      text += fmt::format("if ({} != NULL) ", expression);
+    text += count_change(variable.type, expression, change);
   }
   return text;
 }
 
-bool CTypes::holds_pointers(Type type) {
+std::vector<Type> CTypes::pointers_in(Type type) {
+  std::vector<Type> pointers;
   std::vector<Type> pending{type};
   tsl::robin_set<Type> seen;
   while (!pending.empty()) {
@@ -129,11 +177,11 @@ bool CTypes::holds_pointers(Type type) {
         if (seen.insert(variable.type).second)
           pending.insert(pending.end(), variable.type.members().begin(), variable.type.members().end());
       } else if (!variable.type.is(Sort::primitive) || variable.type.is(Primitive::string)) {
-        return true;
+        pointers.push_back(variable.type);
       }
     }
   }
-  return false;
+  return pointers;
 }
 
 }  // namespace hopacsota::core::codegen

@@ -1,32 +1,23 @@
 #pragma once
 
+#include "core/codegen/c_file.h"
+#include "core/codegen/c_hazards.h"
 #include "core/codegen/context.h"
 
 namespace hopacsota::core::codegen {
 
-/// The parts of a C file after its globals; also what one definition adds to them.
-struct CSections {
-  std::string declarations;
-  std::string types;
-  std::string functions;
-
-  void append(const CSections& more) {
-    declarations += more.declarations;
-    types += more.types;
-    functions += more.functions;
-  }
-};
-
-/// Names C types. Each is defined, with the functions that make and release it, at its first mention, and joins the
-/// file once its definition is complete.
+/// Names C types. Each is defined, with the functions that make and release it, at its first mention.
 class CTypes {
  public:
-  CTypes(Context& context, CSections& file) : context_(context), file_(file) {}
+  CTypes(Context& context, CFile& file, CHazards hazards, CSightings& seen)
+      : context_(context), file_(file), hazards_(hazards), seen_(seen) {}
 
   /// Any type: `void`, that of one variable, or a tuple.
   std::string name(Type type) { return name(context_.variables_of(type)); }
   std::string name(Atoms atoms);
   std::string literal(Literal literal);
+  /// `"text"`, which is a `char *`.
+  std::string string_constant(Literal string);
   /// The text of a macro's piece that is no term.
   std::string piece(lowered::PieceKind kind, Word content);
 
@@ -40,12 +31,15 @@ class CTypes {
 
   /// The statement that changes the count of what the expression refers to.
   std::string count_change(Type type, std::string_view expression, int change);
-  /// The same for each counted variable, where `pattern` has a hole for the variable's number.
-  std::string count_changes(Atoms variables, std::string_view pattern, int change);
+  /// The same for each counted variable, where `pattern` has a hole for the variable's number. An element of a new
+  /// array is unset, and holds zeros.
+  std::string count_changes(Atoms variables, std::string_view pattern, int change, bool may_be_unset = false);
   /// `FamilyDecrefN`, and before it the function that releases the fields.
   void write_release(Lines lines, std::string_view family, std::size_t number, Atoms fields);
-  /// Whether a new array of these must be zeroed.
-  bool holds_pointers(Type type);
+  /// The types of the pointers in a value of this type, those inside unions on the stack included.
+  std::vector<Type> pointers_in(Type type);
+  /// Defines `StringSlice`.
+  void define_slicing();
 
   std::size_t tuple_number(Atoms atoms);
   std::size_t union_number(Type type);
@@ -59,9 +53,14 @@ class CTypes {
  private:
   std::string_view variable_type(Type type);
   std::string new_variable_type(Type type);
+  std::string character(Literal literal);
   Word key_of(Atoms atoms);
   template <class Define>
   std::size_t defined(Numbering& numbering, Word key, Define&& define);
+  template <class Define>
+  std::size_t defined_type(std::string_view family, Numbering& numbering, Word key, Define&& define);
+  /// Notes that the type being defined holds a value of this one.
+  void embed(Type type);
   void define_string();
   void define_union(CSections& out, Type type, std::size_t number);
   void write_union_counts(Lines lines, Type type, std::string_view head, int change);
@@ -69,15 +68,19 @@ class CTypes {
   void define_array(CSections& out, Atoms fields, std::size_t number);
 
   Context& context_;
-  CSections& file_;
+  CFile& file_;
+  CHazards hazards_;
+  CSightings& seen_;
   Numbering tuples_, heap_unions_, stack_unions_, heap_layouts_, mutable_layouts_, arrays_, functions_, strings_;
-  Numbering layout_assignments_, array_assignments_;
+  Numbering layout_assignments_, array_assignments_, slicings_;
 };
 
 /// `Heap` or `Mut`.
 inline std::string_view layout_family(Type layout) { return layout.layout() == Layout::heap ? "Heap" : "Mut"; }
 /// `UH` or `US`.
 inline std::string_view union_family(Type cases) { return cases.union_layout() == UnionLayout::heap ? "UH" : "US"; }
+/// The variables that take these values, numbered from 0.
+std::vector<Atom> renumbered(Atoms atoms);
 /// `x->v0 = v0; x->v1 = v1;`, for the target `x->`.
 std::string field_copies(std::string_view target, Atoms variables);
 

@@ -38,6 +38,15 @@ class Numbering {
   tsl::robin_map<Word, std::size_t, eval::WordHash> numbers_;
 };
 
+/// A macro's text, from that of each piece. `operators` is as for `splice`.
+template <class TextOf>
+std::string spliced(std::span<const Argument> pieces, std::string_view operators, TextOf&& text_of) {
+  std::string text;
+  for (const Argument& piece : pieces)
+    splice(text, text_of(piece), piece.kind == lowered::PieceKind::text ? "" : operators);
+  return text;
+}
+
 /// What every backend needs from the evaluator, and where it is in the residual.
 class Context {
  public:

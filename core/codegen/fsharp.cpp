@@ -65,17 +65,17 @@ class FsharpWriter {
   }
 
  private:
-  std::string atom(const Atom& atom) const {
-    return atom.is_variable ? variable_name(atom.bits) : fsharp_literal(atom.literal(), dialect_);
+  static std::string atom(const Atom& atom) {
+    return atom.is_variable ? variable_name(atom.bits) : fsharp_literal(atom.literal());
   }
-  std::string list(Atoms atoms) const {
+  static std::string list(Atoms atoms) {
     return joined(atoms, ", ", [&](const Atom& each) { return atom(each); });
   }
-  std::string tuple(Atoms atoms) const {
+  static std::string tuple(Atoms atoms) {
     if (atoms.size() == 1) return atom(atoms[0]);
     return atoms.empty() ? "()" : "struct (" + list(atoms) + ")";
   }
-  std::string operand(const Statement& statement, std::size_t index) const { return tuple(statement.atoms(index)); }
+  static std::string operand(const Statement& statement, std::size_t index) { return tuple(statement.atoms(index)); }
   std::string typed_list(Atoms variables) {
     return joined(variables, ", ", [&](const Atom& variable) {
       return variable_name(variable.bits).append(" : ").append(types_.name(variable.type));
@@ -177,14 +177,14 @@ class FsharpWriter {
   }
 
   std::string macro(const Statement& statement) {
-    return joined(statement.arguments, "", [&](const Argument& piece) {
+    return spliced(statement.arguments, "!$%&*+-./<=>?@^|~", [&](const Argument& piece) {
       if (piece.kind == lowered::PieceKind::term) return tuple(piece.atoms);
       return piece.kind == lowered::PieceKind::spliced_term ? list(piece.atoms)
                                                             : types_.piece(piece.kind, piece.content);
     });
   }
 
-  std::string array_literal(const Statement& statement) const {
+  static std::string array_literal(const Statement& statement) {
     return "[|" + joined(statement.arguments, "; ", [&](const Argument& element) { return tuple(element.atoms); }) +
            "|]";
   }
@@ -196,7 +196,7 @@ class FsharpWriter {
         size.type.is(Primitive::i32) ? atom(size) : fmt::format("System.Convert.ToInt32({})", atom(size)));
   }
 
-  std::string length(const Statement& statement) const {
+  static std::string length(const Statement& statement) {
     static constexpr std::array<std::string_view, 8> targets = {"SByte", "Int16",  "",       "Int64",
                                                                 "Byte",  "UInt16", "UInt32", "UInt64"};
     const std::string_view target = targets[statement.subject.variant()];

@@ -4,7 +4,7 @@
 
 namespace hopacsota::core::codegen {
 
-std::string fsharp_literal(Literal literal, const Dialect& dialect) {
+std::string fsharp_literal(Literal literal) {
   static constexpr std::array<std::string_view, 10> suffixes = {"y", "s", "", "L", "uy", "us", "u", "UL", "f", ""};
   if (literal.type == Primitive::boolean) return shown_text(literal);
   if (literal.type == Primitive::string) return quoted_string(literal.as_string().text());
@@ -13,7 +13,7 @@ std::string fsharp_literal(Literal literal, const Dialect& dialect) {
   if (is_integer(literal.type)) return bare_text(literal).append(suffix);
   if (std::isinf(literal.as_float()))
     return std::string(literal.as_float() < 0 ? "-infinity" : "infinity").append(suffix);
-  return float_text(literal, dialect.point_after_exponent).append(suffix);
+  return float_text(literal).append(suffix);
 }
 
 std::string_view FsharpTypes::name(Type type) {
@@ -34,8 +34,7 @@ std::string FsharpTypes::piece(lowered::PieceKind kind, Word content) {
   if (kind == lowered::PieceKind::text) return std::string(Name::from_word(content).text());
   const Type type(content);
   if (kind == lowered::PieceKind::type) return std::string(name(type));
-  return type.is(Sort::symbol) ? std::string(type.symbol().text())
-                               : fsharp_literal(type.literal(), context_.program().dialect);
+  return type.is(Sort::symbol) ? std::string(type.symbol().text()) : fsharp_literal(type.literal());
 }
 
 std::string FsharpTypes::variable_type(Type type) {

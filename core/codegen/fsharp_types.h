@@ -4,7 +4,7 @@
 
 namespace hopacsota::core::codegen {
 
-std::string fsharp_literal(Literal literal, const Dialect& dialect);
+std::string fsharp_literal(Literal literal);
 
 /// Names F# types. A union or a layout is defined at its first mention, and listed once its definition is complete.
 class FsharpTypes {

@@ -3,15 +3,25 @@
 #include <array>
 #include <charconv>
 
+#include "core/base/utf16.h"
+
 namespace hopacsota::core::codegen {
 namespace {
 
+std::optional<char16_t> surrogate_at(std::string_view text, std::size_t at) {
+  if (text[at] != '\xED' || at + 2 >= text.size() || (text[at + 1] & 0x20) == 0) return std::nullopt;
+  return to_utf16(text.substr(at, 3))[0];
+}
+
 std::string quoted(std::string_view text, char quote) {
   std::string result(1, quote);
+  bool has_halves = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    // Half a surrogate pair is no UTF-8.
-    if (text[at] == '\xED' && at + 2 < text.size() && (text[at + 1] & 0x20) != 0) {
-      result += "\uFFFD";
+    if (const std::optional<char16_t> half = surrogate_at(text, at)) {
+      // It is no UTF-8, and F# keeps its escape only in a character.
+      const std::string escape = fmt::format("\\u{:04X}", static_cast<unsigned>(*half));
+      result += quote == '"' ? fmt::format(R"(" + string '{}' + ")", escape) : escape;
+      has_halves = true;
       at += 2;
       continue;
     }
@@ -25,7 +35,14 @@ std::string quoted(std::string_view text, char quote) {
       default: result += text[at];
     }
   }
-  return result += quote;
+  result += quote;
+  return has_halves && quote == '"' ? '(' + result + ')' : result;
+}
+
+bool ends_inside_string(std::string_view code) {
+  bool is_inside = false;
+  for (std::size_t at = 0; at < code.size(); at += code[at] == '\\' ? 2 : 1) is_inside ^= code[at] == '"';
+  return is_inside;
 }
 
 }  // namespace
@@ -39,10 +56,16 @@ std::string quoted_string(std::string_view text) { return quoted(text, '"'); }
 
 std::string quoted_character(Literal character) { return quoted(bare_text(character), '\''); }
 
-std::string float_text(Literal literal, bool point_after_exponent) {
+std::string float_text(Literal literal) {
   std::string text = bare_text(literal);
-  if (text.find_first_of(point_after_exponent ? "." : ".E") == std::string::npos) text += ".0";
+  if (text.find_first_of(".E") == std::string::npos) text += ".0";
   return text;
+}
+
+void splice(std::string& text, std::string_view value, std::string_view operators) {
+  const bool joins = value.starts_with('-') && !text.empty() && operators.find(text.back()) != std::string_view::npos &&
+                     !ends_inside_string(text);
+  text.append(joins ? "(" : "").append(value).append(joins ? ")" : "");
 }
 
 }  // namespace hopacsota::core::codegen

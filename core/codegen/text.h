@@ -66,7 +66,11 @@ std::string variable_name(std::uint64_t number);
 std::string quoted_string(std::string_view text);
 std::string quoted_character(Literal character);
 
-/// A finite float, with a point unless it has an exponent and `point_after_exponent` is off.
-std::string float_text(Literal literal, bool point_after_exponent);
+/// A finite float, with a point or an exponent.
+std::string float_text(Literal literal);
+
+/// Adds the text of a value to that of a macro, in parentheses if its sign would join an operator that ends in one of
+/// `operators`.
+void splice(std::string& text, std::string_view value, std::string_view operators);
 
 }  // namespace hopacsota::core::codegen

@@ -20,6 +20,16 @@ bool equals(Value* value, unsigned number) {
   return is_float(literal->type()) ? literal->literal().as_float() == number : literal->bits == number;
 }
 
+/// Whether `x + value` is `x` for every `x`. The sum of a float's two zeros is the positive one.
+bool adds_nothing(Value* value) {
+  if (!equals(value, 0)) return false;
+  const Literal zero = value->get<LiteralValue>().literal();
+  return !is_float(zero.type) || std::signbit(zero.as_float());
+}
+
+/// Whether `x - value` is `x` for every `x`.
+bool subtracts_nothing(Value* value) { return equals(value, 0) && value->get<LiteralValue>().bits == 0; }
+
 Value* integer(const Call& call, Type type, std::uint64_t bits) {
   return call.heap.literal(Literal::of_integer(type.primitive(), bits));
 }
@@ -135,17 +145,17 @@ Literal convert_literal(Literal literal, Primitive type) {
 Value* builtin::add(const Call& call) {
   const Operands operands(call);
   if (operands.are_literals()) return operands.fold(std::plus{});
-  if (equals(operands.left, 0)) return operands.right;
-  return equals(operands.right, 0) ? operands.left : operands.emit();
+  if (adds_nothing(operands.left)) return operands.right;
+  return adds_nothing(operands.right) ? operands.left : operands.emit();
 }
 
 Value* builtin::subtract(const Call& call) {
   const Operands operands(call);
   if (operands.are_literals()) return operands.fold(std::minus{});
-  if (equals(operands.left, 0) && operands.type.is(is_signed_number)) {
+  if (adds_nothing(operands.left) && operands.type.is(is_signed_number)) {
     return call.evaluator.builder().emit_shared(Statement::of(Builtin::negate), {operands.right}, operands.type);
   }
-  if (equals(operands.right, 0)) return operands.left;
+  if (subtracts_nothing(operands.right)) return operands.left;
   const bool cancels = operands.type.is(is_integer) && operands.left->form == operands.right->form &&
                        operands.left->get<Variable>().number == operands.right->get<Variable>().number;
   return cancels ? integer(call, operands.type, 0) : operands.emit();

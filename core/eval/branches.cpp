@@ -6,8 +6,8 @@ namespace hopacsota::core::eval {
 namespace {
 
 bool same_atom(const Atom& left, const Atom& right) {
-  if (left.is_variable || right.is_variable) return left.is_variable == right.is_variable && left.bits == right.bits;
-  return left.type == right.type && comparable_bits(left.literal()) == comparable_bits(right.literal());
+  return left.is_variable == right.is_variable && left.bits == right.bits &&
+         (left.is_variable || left.type == right.type);
 }
 
 /// Operations with blocks of their own are never the same.

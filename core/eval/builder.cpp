@@ -32,7 +32,7 @@ bool can_be_tail(const Statement& statement) {
 void append_to_key(SmallVector<Word>& key, Value* value) {
   if (auto* literal = value->as<LiteralValue>()) {
     key.push_back(1 + static_cast<Word>(literal->type()));
-    key.push_back(comparable_bits(literal->literal()));
+    key.push_back(literal->bits);
   } else {
     key.push_back(0);
     key.push_back(value->get<Variable>().number);

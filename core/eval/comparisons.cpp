@@ -1,15 +1,24 @@
 #include <compare>
 
 #include "core/base/utf16.h"
+#include "core/base/utf8.h"
 #include "core/eval/builtins.h"
 
 namespace hopacsota::core::eval {
 namespace {
 
-std::partial_ordering order(Literal left, Literal right) {
+std::partial_ordering order(Evaluator& evaluator, Literal left, Literal right) {
   if (is_float(left.type)) return left.as_float() <=> right.as_float();
   if (is_signed_integer(left.type)) return left.as_signed() <=> right.as_signed();
+  const bool are_bytes = evaluator.program().strings_are_bytes;
+  if (left.type == Primitive::character && are_bytes &&
+      ((as_high_byte(left) && is_wide_character(right)) || (is_wide_character(left) && as_high_byte(right)))) {
+    evaluator.fail(
+        ErrorCode::out_of_range,
+        "under the C backend a string's index gives one byte, and this compares it with a character of several");
+  }
   if (left.type != Primitive::string || left.bits == right.bits) return left.bits <=> right.bits;
+  if (are_bytes) return left.as_string().text() <=> right.as_string().text();
   return compare_utf16(left.as_string().text(), right.as_string().text()) <=> 0;
 }
 
@@ -50,7 +59,7 @@ Value* compare(Evaluator& evaluator, Builtin comparison, Value* left, Value* rig
   if (!type.is(Sort::primitive)) evaluator.fail_expecting("a value of a primitive type", left);
   if (left->form == Form::literal && right->form == Form::literal) {
     return evaluator.heap().boolean(
-        holds(comparison, order(left->get<LiteralValue>().literal(), right->get<LiteralValue>().literal())));
+        holds(comparison, order(evaluator, left->get<LiteralValue>().literal(), right->get<LiteralValue>().literal())));
   }
   if (comparison == Builtin::equal || comparison == Builtin::not_equal) {
     if (Value* known = simplify_equality(evaluator, comparison == Builtin::equal, left, right, type)) return known;

@@ -80,10 +80,10 @@ Value* KeyWriter::write(std::span<Value* const> terms, std::span<const Type> typ
 
 void KeyWriter::write_or_fail(std::span<Value* const> terms, std::span<const Type> types) {
   if (const Value* unkeyable = write(terms, types)) {
-    evaluator_.fail(ErrorCode::compile_time_only,
-                    unkeyable->form == Form::set
-                        ? "a compile-time set cannot pass into a join point or a closure"
-                        : "a compile-time map must be made immutable before it passes into a join point or a closure");
+    evaluator_.fail(ErrorCode::compile_time_only, unkeyable->form == Form::set
+                                                      ? "a compile-time set cannot pass into a join point or a closure"
+                                                      : "a join point or a closure cannot capture a map that may still "
+                                                        "change: freeze it with `HashMapSetImmutable`");
   }
 }
 
@@ -175,7 +175,6 @@ Word name_of_environment(Types& types, Words key) {
         1, is_closure ? head_of(Form::function, 0, node.plain.size(), 0) : head_of(node.form, node.variant, 0, 0));
     words.insert(words.end(), node.plain.begin(), node.plain.end());
     if (is_closure) words[1] = static_cast<Word>(node.lambda().body);
-    if (node.form == Form::literal || node.form == Form::type_literal) words[1] = comparable_bits(node.literal());
     for (const Word part : node.parts) words.push_back(names[part]);
     names.push_back(types.intern(words.view()));
   }

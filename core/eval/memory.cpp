@@ -29,7 +29,8 @@ Value* element_for(Evaluator& evaluator, Type array, Value* value) {
 }
 
 Type field_type(Evaluator& evaluator, Type record, Name name) {
-  const auto index = evaluator.expect(record, Sort::record, "a record inside the layout").shape().find(name);
+  const auto index =
+      evaluator.expect(record, Sort::record, "a layout that holds a record, to have fields").shape().find(name);
   if (!index) evaluator.fail_absent(name, show_briefly(evaluator.code(), record));
   return record.members()[*index];
 }

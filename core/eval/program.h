@@ -25,6 +25,7 @@ struct Program {
         limits(options.limits),
         validation(options.validation),
         backend(name(options.backend == Backend::c ? "C" : "Fsharp")),
+        strings_are_bytes(options.backend == Backend::c),
         types(salt) {}
 
   Name name(std::string_view text) const { return {names, text}; }
@@ -39,6 +40,8 @@ struct Program {
   Validation validation;
   /// The backend of the build, as backend switches spell it.
   Name backend;
+  /// A string is its bytes in UTF-8 at run time, rather than its UTF-16 code units, and folding must agree.
+  bool strings_are_bytes;
   mutable Types types;
 
   MainKind main{*this};

@@ -1,8 +1,9 @@
-// Strings and symbols. Lengths and indices count UTF-16 code units.
+// Strings and symbols. Lengths and indices count what the backend's strings are made of: bytes, or UTF-16 code units.
 
 #include <fmt/core.h>
 
 #include "core/base/utf16.h"
+#include "core/base/utf8.h"
 #include "core/eval/builtins.h"
 
 namespace hopacsota::core::eval {
@@ -13,7 +14,10 @@ bool is_string(Primitive type) { return type == Primitive::string; }
 std::u16string units_of(const Call& call, Value* string) {
   const std::string_view text = string->get<LiteralValue>().literal().as_string().text();
   call.evaluator.charge(text.size() / 64);
-  return to_utf16(text);
+  if (!call.evaluator.program().strings_are_bytes) return to_utf16(text);
+  std::u16string bytes;
+  for (const char byte : text) bytes += static_cast<char16_t>(character_of_byte(byte).bits);
+  return bytes;
 }
 
 Value* string_of(const Call& call, std::string_view text) {
@@ -78,7 +82,16 @@ Value* builtin::string_slice(const Call& call) {
   const std::u16string units = units_of(call, values[0]);
   const std::size_t first = position_in(call, units, values[1]);
   const std::size_t last = position_in(call, units, values[2], first);
-  return string_of(call, from_utf16(units.substr(first, last - first + 1)));
+  if (!call.evaluator.program().strings_are_bytes)
+    return string_of(call, from_utf16(units.substr(first, last - first + 1)));
+  const std::string_view bytes = call.string_literal(values[0]).text().substr(first, last - first + 1);
+  if (first_invalid_utf8(bytes) != std::string_view::npos) {
+    call.evaluator.fail(
+        ErrorCode::out_of_range,
+        fmt::format("under the C backend a string's indices count bytes, and the slice from {} to {} cuts a character",
+                    first, last));
+  }
+  return string_of(call, bytes);
 }
 
 Value* builtin::static_string_concat(const Call& call) {

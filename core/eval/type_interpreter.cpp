@@ -196,7 +196,8 @@ Type Evaluator::open(Type nominal) {
 
 Type Evaluator::open_to_literal(Type type) {
   for (; type.is_named(); type = open(type)) step();
-  if (!type.is(Sort::literal) && !type.is(Sort::symbol)) fail_expecting("a type literal or a symbol", type);
+  if (!type.is(Sort::literal) && !type.is(Sort::symbol))
+    fail_expecting("a type that stands for one constant, such as `3` or `.name`", type);
   return type;
 }
 

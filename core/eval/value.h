@@ -162,9 +162,4 @@ inline Type cases_of(Value* value) {
   return variable != nullptr ? variable->type : Type();
 }
 
-/// Bits that are equal for equal literals: the two zeros of a float compare equal.
-inline Word comparable_bits(Literal literal) {
-  return is_float(literal.type) && literal.as_float() == 0 ? 0 : literal.bits;
-}
-
 }  // namespace hopacsota::core::eval
