@@ -57,6 +57,13 @@ class Gaps(ProgramTest):
         report = self.json_of("check", PRINTS) | {"ending": "interrupted"}
         self.assert_unchecked("interrupted", "--merge", self.write("cut.json", json.dumps(report)))
 
+    def test_a_program_that_only_other_shards_than_its_judge_came_to(self):
+        sweep = ("check", self.package(ILL_TYPED), "--seeds", 4)
+        self.hopacsota(*sweep, "--shard", "1/2", "--time-budget", "0.000001", "--json", "1.json", code=1)
+        self.hopacsota(*sweep, "--shard", "2/2", "--json", "2.json")
+        self.assert_unchecked("unjudged", "--merge", "1.json", "2.json")
+        self.assert_unchecked("unjudged", "--merge", self.write("whole.json", self.read("gate.json")))
+
     def test_a_shard_leaves_a_program_to_the_others(self):
         for number in (1, 2, 3):
             self.hopacsota("check", PRINTS, "--policies", "dfs", "--shard", f"{number}/3", "--json", f"{number}.json")

@@ -19,7 +19,7 @@ constexpr std::size_t hash_digits = 16;
 /// In the order of their enumerations.
 constexpr std::array cause_names = {"differs", "unrepeatable", "unexpected", "internal-error"};
 constexpr std::array ending_names = {"complete", "out-of-time", "interrupted"};
-constexpr std::array gap_names = {"no-schedule", "unfinished-search", "interrupted"};
+constexpr std::array gap_names = {"no-schedule", "unfinished-search", "unjudged", "interrupted"};
 
 template <class Enumeration, class Names>
 Enumeration named(const Names& names, const std::string& name) {
@@ -82,6 +82,7 @@ Verdict read_program(const Json& json) {
   Verdict program{json.at("case"), json.at("entry"), json.at("status"), read_tally(json)};
   program.distinct_schedules = json.at("coverage").at("distinct_schedules");
   program.inputs = json.value("inputs", "");
+  program.is_unjudged = json.value("unchecked", "") == "unjudged";
   program.outcome = json.value("outcome", "");
   if (json.contains("exhaustive")) {
     const Json& search = json.at("exhaustive");

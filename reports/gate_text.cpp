@@ -76,7 +76,8 @@ std::string warnings_of(const GateResult& result) {
     text +=
         fmt::format("warning: {} gave the scheduler no choice, so that pass proves nothing about schedules\n", names);
   }
-  for (const GateResult::Gap gap : {GateResult::Gap::no_schedule, GateResult::Gap::unfinished_search}) {
+  for (const GateResult::Gap gap :
+       {GateResult::Gap::no_schedule, GateResult::Gap::unfinished_search, GateResult::Gap::unjudged}) {
     const std::string names = some_of(result, [&](const Verdict& program) { return result.gap_of(program) == gap; });
     if (!names.empty()) text += fmt::format("UNCHECKED {}: {}\n", names, headline(gap));
   }
@@ -134,6 +135,7 @@ std::string headline(GateResult::Gap gap) {
   switch (gap) {
     case GateResult::Gap::no_schedule: return "no schedule besides inline was tried";
     case GateResult::Gap::unfinished_search: return "the exhaustive search did not finish";
+    case GateResult::Gap::unjudged: return "the shard that was to judge its outcome ran out of time";
     case GateResult::Gap::interrupted: break;
   }
   return "the sweep was interrupted";

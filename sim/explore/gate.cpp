@@ -54,6 +54,7 @@ class Gate {
     for (std::size_t index = 0; index < programs.size(); ++index) {
       Verdict& verdict = result_.programs.emplace_back(Verdict{programs[index].name, programs[index].entry});
       if (sweep.exhaustive && owns_oracle(index)) verdict.exhaustion = {sweep.exhaustive->preemptions};
+      verdict.is_unjudged = owns_oracle(index);
       verdict.is_explored_elsewhere = (sweep.exhaustive || has_series()) && !verdict.exhaustion && !owns_runs(index);
     }
     result_.shard = sweep.shard;
@@ -142,6 +143,7 @@ class Gate {
     --preparing_;
     prepared_.notify_all();
     examination->identify(verdict_of(program));
+    verdict_of(program).is_unjudged = false;
     count(program, std::move(finding));
     if (!examination->has_oracle()) return close(program);
     program.examination = std::move(examination);

@@ -87,6 +87,7 @@ std::optional<GateResult::Gap> GateResult::gap_of(const Verdict& program) const 
   if (ending == Ending::interrupted) return Gap::interrupted;
   if (program.distinct_schedules == 0 && !program.is_explored_elsewhere) return Gap::no_schedule;
   if (program.exhaustion && !program.exhaustion->is_finished) return Gap::unfinished_search;
+  if (program.is_unjudged) return Gap::unjudged;
   return std::nullopt;
 }
 
@@ -104,6 +105,10 @@ GateResult merge_shards(std::vector<GateResult> shards) {
     const bool is_twice = index < shards.size() && shards[index].shard.number == index;
     throw std::invalid_argument(fmt::format("shard {}/{} is {}", is_twice ? index : index + 1, whole.shard.count,
                                             is_twice ? "there twice" : "missing"));
+  }
+  for (std::size_t index = 0; index < whole.programs.size(); ++index) {
+    const Verdict& judged = shards[index % shards.size()].programs[index];
+    whole.programs[index].is_unjudged = judged.is_unjudged || judged.status.empty();
   }
   for (GateResult& shard : std::span(shards).subspan(1)) {
     whole.ending = std::max(whole.ending, shard.ending);

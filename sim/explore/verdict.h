@@ -81,6 +81,8 @@ struct Verdict {
   std::string outcome = {};
   /// All of its schedules fall to other shards.
   bool is_explored_elsewhere = false;
+  /// The shard that was to judge its outcome under `inline` never came to it.
+  bool is_unjudged = false;
 
   void add(Failure failure);
   /// Adds other runs of the same program.
@@ -92,7 +94,7 @@ struct Verdict {
 struct GateResult {
   enum class Ending : std::uint8_t { complete, out_of_time, interrupted };
   /// Why a program in which nothing failed has still not passed.
-  enum class Gap : std::uint8_t { no_schedule, unfinished_search, interrupted };
+  enum class Gap : std::uint8_t { no_schedule, unfinished_search, unjudged, interrupted };
 
   std::vector<Verdict> programs;
   Ending ending = Ending::complete;
