@@ -1,4 +1,5 @@
 if(HOPACSOTA_TESTS)
   add_subdirectory(engine)
   add_subdirectory(spiral)
+  add_subdirectory(values)
 endif()

@@ -1,0 +1,8 @@
+hopacsota_component(value_programs LINKS hopacsota_bench rapidcheck)
+# The time goes to the C compilers, so optimizing this would only slow the build.
+target_compile_options(hopacsota_value_programs PRIVATE -O0)
+target_compile_definitions(hopacsota_value_programs PRIVATE "MODULES=\"${CMAKE_CURRENT_SOURCE_DIR}/modules\"")
+target_compile_definitions(value_programs_test PRIVATE "PROGRAM=\"$<TARGET_FILE:hopacsota>\""
+                           "COUNTEREXAMPLES=\"${PROJECT_BINARY_DIR}/counterexamples\"")
+add_dependencies(value_programs_test hopacsota)
+set_tests_properties(value_programs PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=50")
