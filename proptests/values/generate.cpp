@@ -41,8 +41,10 @@ class Generator {
   explicit Generator(const rc::Random& random) : random_(random) {}
 
   Term primitive_term(int budget) {
-    // Booleans have the most forms, and strings the most ways to go wrong.
-    return term(pick(random_, std::array{Type{"bool"}, Type{"string"}, primitive(), primitive(), primitive()}), budget);
+    // Comparisons give a `bool` or an `i32`, and they have the most forms.
+    const std::array types = {Type{"bool"}, Type{"bool"}, Type{"i32"}, Type{"string"},
+                              primitive(),  primitive(),  primitive()};
+    return term(pick(random_, types), budget);
   }
 
   /// The budget is about the number of forms in it.
@@ -51,8 +53,8 @@ class Generator {
       if (const Term* found = variable_of(type); found != nullptr && !one_in(4)) return *found;
       if (type.parts.empty()) return constant(type, budget);
     }
-    // Of the forms that fit, half the picks go to those that fit every type.
-    const bool wants_general = budget > 0 && (one_in(2) || type.name == "()");
+    // The forms that fit every type get half the picks, and fewer near the leaves, where they have little to work on.
+    const bool wants_general = budget > 0 && (one_in(budget > 2 ? 2 : 6) || type.name == "()");
     std::vector<std::pair<const Form*, Bindings>> fitting;
     for (const Form& form : forms()) {
       Bindings bindings;

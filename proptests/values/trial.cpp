@@ -50,10 +50,12 @@ std::optional<std::string> fault_in(const Batch& batch, const std::string& progr
   if (auto fault = failure_of({program, "build", folder / "main.spi", "-o", folder / "main.c"}, folder)) return fault;
   for (const std::string compiler : {"gcc", "clang-16"}) {
     const std::string binary = folder / ("by-" + compiler);
-    auto fault = failure_of({compiler, "-trigraphs", "-Werror=implicit-function-declaration", "-Werror=int-conversion",
-                             "-Werror=incompatible-pointer-types", "-fsanitize=address,undefined,float-cast-overflow",
-                             "-fno-sanitize-recover=all", "-o", binary, folder / "main.c", "-lm"},
-                            folder);
+    // Both compilers define the left shift of a negative number, and Spiral has it.
+    auto fault =
+        failure_of({compiler, "-trigraphs", "-Werror=implicit-function-declaration", "-Werror=int-conversion",
+                    "-Werror=incompatible-pointer-types", "-fsanitize=address,undefined,float-cast-overflow",
+                    "-fno-sanitize=shift-base", "-fno-sanitize-recover=all", "-o", binary, folder / "main.c", "-lm"},
+                   folder);
     if (!fault) fault = failure_of({binary}, folder);
     if (!fault) fault = difference_in(folder / "output", batch.terms.size());
     if (fault) return fmt::format("with {}, {}", compiler, *fault);
