@@ -2,11 +2,9 @@ cmake_minimum_required(VERSION 3.22)
 project(hopacsota VERSION 0.1.0 LANGUAGES CXX)
 
 option(HOPACSOTA_TESTS "Build the tests and benchmarks" ON)
-# A newer compiler's new warning should not stop a user's build.
-if(DEFINED ENV{CI} OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  set(is_strict ON)
-endif()
-option(HOPACSOTA_WERROR "Treat compiler warnings as errors" ${is_strict})
+# Off, since a newer compiler's new warning should not stop a user's build. The presets that CI uses turn it on.
+option(HOPACSOTA_WERROR "Treat compiler warnings as errors" OFF)
+option(HOPACSOTA_UNITY "Compile the files of a library several at a time" ON)
 set(HOPACSOTA_SANITIZE "" CACHE STRING "The value of -fsanitize, if any")
 
 include(cmake/toolchain.cmake)

@@ -1,5 +1,4 @@
-hopacsota_component(cli LINKS hopacsota_build hopacsota_explore hopacsota_generate hopacsota_policies hopacsota_reports CLI11::CLI11
-                              tomlplusplus::tomlplusplus)
+hopacsota_component(cli LINKS hopacsota_driver CLI11::CLI11)
 
 add_custom_target(version
   COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" -DVERSION=${PROJECT_VERSION}

@@ -8,9 +8,9 @@
 #include <sstream>
 
 #include "cli/commands.h"
-#include "cli/files.h"
 #include "cli/version.h"
 #include "core/package/package.h"
+#include "os/files.h"
 #include "sched/policy.h"
 #include "sim/explore/suite.h"
 
@@ -70,7 +70,7 @@ ExitCode parse_and_run(int count, const char* const* arguments) {
   } catch (const CLI::Success& request) {
     std::ostringstream answer;
     app.exit(request, answer);
-    write_file("-", answer.str());
+    os::write_file("-", answer.str());
     return ExitCode::fine;
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{}; see `--help`", error.what()));
@@ -78,12 +78,12 @@ ExitCode parse_and_run(int count, const char* const* arguments) {
   refuse_extras(app);
   if (!command) throw UsageError("name a command\n\n" + app.help());
   refuse_extras(*app.get_subcommands().front());
-  command->command_line = "hopacsota " + shell_words({arguments + 1, arguments + count});
+  command->command_line = "hopacsota " + driver::shell_words({arguments + 1, arguments + count});
   return command->run();
 }
 
 ExitCode report(ExitCode code, std::string_view message) {
-  write_error_stream(fmt::format("hopacsota: {}\n", message));
+  os::write_error_stream(fmt::format("hopacsota: {}\n", message));
   return code;
 }
 
@@ -93,6 +93,8 @@ ExitCode run_command_line(int count, const char* const* arguments) {
   try {
     return parse_and_run(count, arguments);
   } catch (const UsageError& error) {
+    return report(ExitCode::usage, error.what());
+  } catch (const os::Error& error) {
     return report(ExitCode::usage, error.what());
   } catch (const sim::BadSuite& error) {
     return report(ExitCode::usage, error.what());

@@ -23,8 +23,8 @@ class Command {
 
   /// Binds the flags to members.
   virtual void declare(Flags& flags) = 0;
-  /// `UsageError`, `sim::BadSuite` and `core::UnreadableInput` end the process with `usage`, and any other exception
-  /// with `internal_error`.
+  /// `UsageError`, `os::Error`, `sim::BadSuite` and `core::UnreadableInput` end the process with `usage`, and any other
+  /// exception with `internal_error`.
   virtual ExitCode run() = 0;
 
   /// What the user typed, quoted for a shell.

@@ -2,10 +2,9 @@
 
 #include <cstdint>
 #include <functional>
-#include <stdexcept>
 #include <string>
-#include <string_view>
 #include <vector>
+#include "driver/values.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's own
 class App;
@@ -13,10 +12,7 @@ class App;
 
 namespace hopacsota::cli {
 
-/// The user asked for something that cannot be done. The message says what is accepted.
-struct UsageError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
+using driver::parse_choice, driver::parse_count, driver::parse_list, driver::parse_real, driver::UsageError;
 
 /// How a flag appears in `--help`.
 struct Flag {
@@ -55,19 +51,5 @@ class Flags {
   CLI::App* app_;
   std::string heading_ = "Options";
 };
-
-// These throw `UsageError`.
-/// Decimal, whatever its leading zeros.
-std::uint64_t parse_count(std::string_view text, std::uint64_t least = 0, std::uint64_t most = UINT64_MAX);
-/// Finite and not negative.
-double parse_real(std::string_view text);
-/// The position of the text among the choices.
-std::size_t parse_choice(std::string_view text, const std::vector<std::string_view>& choices);
-/// The items between commas, without the spaces around them.
-std::vector<std::string> parse_list(std::string_view text);
-
-/// The text as one word of a POSIX shell, quoted only if it has to be.
-std::string shell_word(std::string_view text);
-std::string shell_words(const std::vector<std::string>& words);
 
 }  // namespace hopacsota::cli

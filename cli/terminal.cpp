@@ -7,7 +7,7 @@
 #include <csignal>
 #include <ctime>
 
-#include "cli/files.h"
+#include "os/files.h"
 
 namespace hopacsota::cli {
 namespace {
@@ -54,11 +54,11 @@ reports::Screen::Size terminal_size() {
 }  // namespace
 
 reports::Screen error_screen() {
-  if (!is_terminal(Stream::error)) return {write_error_stream, nullptr};
+  if (!os::is_terminal(os::Stream::error)) return {os::write_error_stream, nullptr};
   catch_signals();
   const auto draw = [](std::string_view text) {
     is_drawn = true;
-    if (!is_dying) write_error_stream(text);
+    if (!is_dying) os::write_error_stream(text);
     is_drawn = text != reports::erase_display;
   };
   return {draw, terminal_size};

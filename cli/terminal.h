@@ -2,7 +2,7 @@
 
 // The error stream as a live display, and Ctrl-C.
 
-#include "reports/live_display.h"
+#include "reports/live/live_display.h"
 
 namespace hopacsota::cli {
 

@@ -2,10 +2,11 @@
 
 #include <exception>
 
-#include "cli/files.h"
 #include "cli/terminal.h"
+#include "driver/outputs.h"
+#include "os/files.h"
 #include "reports/explanation.h"
-#include "reports/hud.h"
+#include "reports/live/hud.h"
 
 namespace hopacsota::cli {
 namespace {
@@ -29,7 +30,7 @@ void Watchers::declare(Flags& flags) {
 
 sched::Execution Watchers::execute(const sched::Workload& workload, const sched::Policy& policy) const {
   if (!shows_hud_ && trace_.empty()) return sched::execute(workload, policy);
-  require_writable(trace_);
+  driver::require_safe_output(trace_);
   Consumers consumers;
   if (!trace_.empty()) consumers.timeline.emplace(policy.mode == sched::Policy::Mode::simulation);
   sched::Execution execution;
@@ -41,9 +42,9 @@ sched::Execution Watchers::execute(const sched::Workload& workload, const sched:
   } catch (const sched::InternalError&) {
     exception = std::current_exception();
   }
-  if (consumers.hud) write_error_stream(consumers.hud->summary());
+  if (consumers.hud) os::write_error_stream(consumers.hud->summary());
   if (consumers.timeline)
-    write_file(trace_, reports::timeline_trace(std::move(*consumers.timeline).take(), policy.spelling));
+    os::write_file(trace_, reports::timeline_trace(std::move(*consumers.timeline).take(), policy.spelling));
   if (exception) std::rethrow_exception(exception);
   return execution;
 }

@@ -1,18 +1,20 @@
 # hopacsota_component(NAME [LINKS ...] [TEST_LINKS ...])
 #
-# Makes the current folder the library `hopacsota_NAME`. Its `*_test.cpp` files become the program `NAME_test`, and its
+# Makes the current folder, with those below it, the library `hopacsota_NAME`. Its `*_test.cpp` files become the program `NAME_test`, and its
 # `*_benchmark.cpp` files the program `NAME_benchmark`, which only the target `benchmarks` builds.
 add_custom_target(benchmarks)
 
 function(hopacsota_component name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINKS;TEST_LINKS")
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-  file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
-  file(GLOB benchmarks CONFIGURE_DEPENDS *_benchmark.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
+  file(GLOB_RECURSE benchmarks CONFIGURE_DEPENDS *_benchmark.cpp)
   list(FILTER sources EXCLUDE REGEX "(_test|_benchmark|/main)\\.cpp$")
 
   if(sources)
     add_library(hopacsota_${name} STATIC ${sources})
+    # Most of a file's time goes to the headers and templates that it shares with its neighbours.
+    set_target_properties(hopacsota_${name} PROPERTIES UNITY_BUILD ${HOPACSOTA_UNITY} UNITY_BUILD_BATCH_SIZE 10)
     set(scope PUBLIC)
   else()
     add_library(hopacsota_${name} INTERFACE)

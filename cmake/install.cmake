@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set(libraries sched policies explore graph bench reports)
+set(libraries os sched policies subjects explore graph bench reports)
 set(public_headers
   sched/engine.h sched/events.h sched/execute.h policies/parse.h policies/policies.h
   sim/explore/explain.h sim/explore/gate.h sim/explore/suite.h
@@ -11,7 +11,7 @@ set(public_headers
 
 install(TARGETS hopacsota)
 install(DIRECTORY docs/ DESTINATION "${CMAKE_INSTALL_DOCDIR}/docs" FILES_MATCHING PATTERN *.md)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 
 set(header_folder "${CMAKE_INSTALL_INCLUDEDIR}/hopacsota")
 set(pending ${public_headers})

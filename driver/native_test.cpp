@@ -1,10 +1,10 @@
-#include "sim/explore/native.h"
+#include "driver/gate/native.h"
 
 #include <gmock/gmock.h>
 
-#include <system_error>
+#include "os/error.h"
 
-namespace hopacsota::sim {
+namespace hopacsota::driver {
 namespace {
 
 using testing::HasSubstr;
@@ -27,8 +27,8 @@ TEST(Native, ShowsASanitizersReportWhateverTheExitCode) {
 }
 
 TEST(Native, DoesNotBlameTheProgramForABrokenCompiler) {
-  EXPECT_THROW(run_native("int main(void) { return 0; }", "false"), std::system_error);
+  EXPECT_THROW(run_native("int main(void) { return 0; }", "false"), os::Error);
 }
 
 }  // namespace
-}  // namespace hopacsota::sim
+}  // namespace hopacsota::driver

@@ -1,13 +1,15 @@
-#include "cli/programs.h"
+#include "driver/programs.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
-#include "core/build/build.h"
+#include <fnmatch.h>
+#include "core/pipeline/build.h"
+#include "driver/outputs.h"
 
-namespace hopacsota::cli {
+namespace hopacsota::driver {
 namespace {
 
 std::vector<Setting> settings_of(const sim::Case& row) {
@@ -37,36 +39,47 @@ void tell_apart(std::vector<sim::Case>& rows) {
 
 }  // namespace
 
-void ProgramFlags::declare(Flags& flags, const std::string& entries_help) {
-  flags.arguments("ENTRY", entries_help, entries_);
-  flags.read({"--suite", "FILE", "Take the programs of a cases.tsv too; may be repeated"},
-             [this](const std::string& value) { suites_.push_back(value); });
-  settings_.declare(flags);
-}
-
-std::vector<Program> ProgramFlags::programs() const {
+std::vector<Program> Selection::programs() const {
   std::vector<sim::Case> rows;
-  for (const std::string& entry : entries_) {
+  for (const std::string& entry : entries) {
     sim::Case& row = rows.emplace_back();
     row.name = row.entry = entry;
   }
-  for (const std::string& suite : suites_) std::ranges::move(sim::read_suite(suite), std::back_inserter(rows));
+  for (const std::string& suite : suites) std::ranges::move(sim::read_suite(suite), std::back_inserter(rows));
   for (const sim::Case& row : rows) require_known_status(row);
   tell_apart(rows);
   std::vector<Program> programs;
   programs.reserve(rows.size());
-  for (const sim::Case& row : rows) programs.push_back({row, settings_.options_for(row.entry, settings_of(row))});
+  for (const sim::Case& row : rows) programs.push_back({row, settings.options_for(row.entry, settings_of(row))});
   return programs;
 }
 
-void ProgramFlags::require_safe(const std::vector<NamedPath>& outputs) const {
+void Selection::require_safe(const std::vector<os::NamedPath>& outputs) const {
   const auto spare = [&](std::string_view name, const std::string& input) {
-    for (const NamedPath& output : outputs) require_apart({{name, input}, output});
+    for (const os::NamedPath& output : outputs) os::require_apart({{name, input}, output});
   };
-  for (const std::string& entry : entries_) spare("an entry", entry);
-  for (const std::string& suite : suites_) spare("--suite", suite);
-  require_apart(outputs);
-  for (const NamedPath& output : outputs) require_writable(output.path);
+  for (const std::string& entry : entries) spare("an entry", entry);
+  for (const std::string& suite : suites) spare("--suite", suite);
+  os::require_apart(outputs);
+  for (const os::NamedPath& output : outputs) require_safe_output(output.path);
 }
 
-}  // namespace hopacsota::cli
+std::vector<Program> only(std::vector<Program> programs, const std::vector<std::string>& patterns) {
+  const auto matches = [](const std::string& pattern, const Program& program) {
+    const std::string& name = program.row.name;
+    return name == pattern || name.starts_with(pattern + ", ") || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+  };
+  for (const std::string& pattern : patterns) {
+    if (std::ranges::none_of(programs, [&](const Program& program) { return matches(pattern, program); })) {
+      throw UsageError(
+          fmt::format("--only: no program's name matches `{}`; the first is `{}`", pattern, programs[0].row.name));
+    }
+  }
+  std::erase_if(programs, [&](const Program& program) {
+    return !patterns.empty() && std::ranges::none_of(patterns, [&](const auto& one) { return matches(one, program); });
+  });
+  for (const Program& program : programs) sim::require_files(program.row);
+  return programs;
+}
+
+}  // namespace hopacsota::driver

@@ -1,21 +1,21 @@
-#include "cli/project_file.h"
+#include "driver/project_file.h"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
 
-#include "cli/files.h"
-#include "cli/flags.h"
+#include "driver/values.h"
+#include "os/files.h"
 
-namespace hopacsota::cli {
+namespace hopacsota::driver {
 namespace {
 
 namespace fs = std::filesystem;
 
 toml::table table_of(const fs::path& file) {
   try {
-    return toml::parse(read_file(file));
+    return toml::parse(os::read_file(file));
   } catch (const toml::parse_error& error) {
     const toml::source_position at = error.source().begin;
     throw UsageError(
@@ -67,4 +67,4 @@ std::vector<ProjectKey> read_project_file(const fs::path& file) {
   return keys;
 }
 
-}  // namespace hopacsota::cli
+}  // namespace hopacsota::driver

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace hopacsota::cli {
+namespace hopacsota::driver {
 
 /// One `key = value` or `key = [values]`, with whole numbers in decimal.
 struct ProjectKey {
@@ -21,4 +21,4 @@ std::filesystem::path find_project_file(const std::string& entry);
 /// Throws `UsageError`.
 std::vector<ProjectKey> read_project_file(const std::filesystem::path& file);
 
-}  // namespace hopacsota::cli
+}  // namespace hopacsota::driver

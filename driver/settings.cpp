@@ -1,14 +1,14 @@
-#include "cli/build_settings.h"
+#include "driver/settings.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
 
-#include "cli/project_file.h"
+#include "driver/project_file.h"
 #include "policies/parse.h"
 
-namespace hopacsota::cli {
+namespace hopacsota::driver {
 namespace {
 
 namespace fs = std::filesystem;
@@ -68,9 +68,12 @@ Field limit(std::string name, std::string_view help, std::uint64_t core::Limits:
 
 std::vector<Field> make_fields() {
   using core::Backend, core::DiagnosticsFormat, core::Emit, core::Limits, core::Validation;
+  std::vector<std::pair<std::string_view, Backend>> backends;
+  backends.reserve(core::backends.size());
+  for (const core::BackendRow& row : core::backends) backends.emplace_back(row.spelling, row.backend);
   return {
       choice("backend", "The language of the residual (default: by the extension of -o, or else fsharp)",
-             &BuildOptions::backend, {{"fsharp", Backend::fsharp}, {"c", Backend::c}}),
+             &BuildOptions::backend, backends),
       choice("dialect", "The Spiral compiler to agree with (default: upstream)", &BuildOptions::dialect,
              {{core::upstream_dialect.name, &core::upstream_dialect},
               {core::single_flight_dialect.name, &core::single_flight_dialect}}),
@@ -144,18 +147,19 @@ BuildOptions defaults_for(const std::string& entry) {
 
 }  // namespace
 
-void BuildSettings::declare(Flags& flags) {
-  Flags group = flags.group("Build settings (also keys of hopacsota.toml, beside or above the entry)");
-  for (const Field& field : fields()) {
-    group.read({"--" + field.name, field.value_name, field.help}, [this, &field](const std::string& value) {
-      BuildOptions trial;
-      field.set(trial, {value});
-      given_.push_back({field.name, value});
-    });
-  }
+std::vector<SettingHelp> known_settings() {
+  std::vector<SettingHelp> known;
+  for (const Field& field : fields()) known.push_back({field.name, field.value_name, field.help});
+  return known;
 }
 
-BuildOptions BuildSettings::applied_to(BuildOptions defaults) const {
+void Settings::add(Setting setting) {
+  BuildOptions trial;
+  field_named(setting.name).set(trial, {setting.value});
+  given_.push_back(std::move(setting));
+}
+
+BuildOptions Settings::applied_to(BuildOptions defaults) const {
   BuildOptions options = with_project_file(std::move(defaults));
   for (const Field& field : fields()) {
     Values values;
@@ -167,7 +171,7 @@ BuildOptions BuildSettings::applied_to(BuildOptions defaults) const {
   return options;
 }
 
-BuildOptions BuildSettings::options_for(const std::string& entry, const std::vector<Setting>& row) const {
+BuildOptions Settings::options_for(const std::string& entry, const std::vector<Setting>& row) const {
   BuildOptions options = applied_to(defaults_for(entry));
   for (const Setting& setting : row) {
     try {
@@ -179,7 +183,7 @@ BuildOptions BuildSettings::options_for(const std::string& entry, const std::vec
   return options;
 }
 
-std::string BuildSettings::shell_flags() const {
+std::string Settings::shell_flags() const {
   std::string text;
   for (const Setting& setting : given_) text += fmt::format(" --{} {}", setting.name, shell_word(setting.value));
   return text;
@@ -206,6 +210,4 @@ sched::Policy parse_policy(std::string_view spelling) {
   }
 }
 
-std::string policy_help(std::string_view help) { return fmt::format("{}: {}", help, policies::accepted_spellings); }
-
-}  // namespace hopacsota::cli
+}  // namespace hopacsota::driver

@@ -3,12 +3,11 @@
 #include <string>
 #include <vector>
 
-#include "cli/flags.h"
 #include "core/base/options.h"
-#include "sched/engine.h"
+#include "driver/values.h"
 #include "sched/policy.h"
 
-namespace hopacsota::cli {
+namespace hopacsota::driver {
 
 /// A flag's name without its dashes, and its value.
 struct Setting {
@@ -16,10 +15,19 @@ struct Setting {
   std::string value;
 };
 
-/// The flags of every subcommand that builds programs.
-class BuildSettings {
+/// A setting as `--help` shows it.
+struct SettingHelp {
+  std::string name;
+  std::string value_name;
+  std::string help;
+};
+std::vector<SettingHelp> known_settings();
+
+/// The settings that a command line gives.
+class Settings {
  public:
-  void declare(Flags& flags);
+  /// Throws `UsageError`.
+  void add(Setting setting);
 
   /// From weakest to strongest: the defaults, the nearest `hopacsota.toml` beside or above the entry, the flags, and a
   /// suite's `row`, whose empty values are skipped. Diagnostics have no colour. Throws `UsageError`.
@@ -38,12 +46,6 @@ std::vector<std::string> arguments_for(const core::BuildOptions& options);
 /// The same, quoted for a shell: `'my app/main.spi' --backend c`.
 std::string shell_arguments(const core::BuildOptions& options);
 
-/// A whole build, from reading the files on. The workload throws `core::UnreadableInput`.
-sched::Workload workload_for(core::BuildOptions options);
-
 /// Throws `UsageError`.
 sched::Policy parse_policy(std::string_view spelling);
-/// A flag's help, followed by the spellings.
-std::string policy_help(std::string_view help);
-
-}  // namespace hopacsota::cli
+}  // namespace hopacsota::driver

@@ -4,9 +4,9 @@
 #include <charconv>
 #include <cmath>
 
-#include "cli/flags.h"
+#include "driver/values.h"
 
-namespace hopacsota::cli {
+namespace hopacsota::driver {
 namespace {
 
 template <class Number>
@@ -61,4 +61,4 @@ std::string shell_words(const std::vector<std::string>& words) {
   return text;
 }
 
-}  // namespace hopacsota::cli
+}  // namespace hopacsota::driver

@@ -1,23 +1,16 @@
-#include "cli/exploration.h"
+#include "driver/workloads.h"
 
 #include <fmt/core.h>
 
 #include <cerrno>
 
-#include "core/build/rebuild.h"
+#include "core/pipeline/rebuild.h"
 #include "sched/execute.h"
 
-namespace hopacsota::cli {
+namespace hopacsota::driver {
 
-void Exploration::declare(Flags& flags) {
-  flags.read({"--inject", "NAME", "Put a known defect into the build; see `check --list-faults`"},
-             [this](const std::string& value) {
-               std::vector<std::string_view> names;
-               for (const sim::Fault& fault : sim::faults()) names.push_back(fault.name);
-               fault_ = &sim::faults()[parse_choice(value, names)];
-             });
-  flags.toggle("--front-end", "Explore parsing and type checking too, instead of running them once",
-               explores_front_end_);
+sched::Workload workload_for(core::BuildOptions options) {
+  return [options = std::move(options)](sched::Engine& engine) { return core::build(engine, options); };
 }
 
 Exploration::Prepared Exploration::prepare(const core::BuildOptions& options) const {
@@ -28,23 +21,23 @@ Exploration::Prepared Exploration::prepare(const core::BuildOptions& options) co
   };
   sched::execute(analyze, {});
   const core::Defect defect =
-      fault_ != nullptr && fault_->name == sim::name_order_fault ? core::Defect::name_order : core::Defect::none;
-  Prepared prepared{nullptr, core::inputs_of(*analysis, options)};
-  if (explores_front_end_) {
-    prepared.workload = [options, defect](sched::Engine& engine) {
+      fault != nullptr && fault->name == sim::name_order_fault ? core::Defect::name_order : core::Defect::none;
+  sched::Workload workload;
+  if (explores_front_end) {
+    workload = [options, defect](sched::Engine& engine) {
       return core::compile(engine, *core::analyze(engine, options), options, defect);
     };
   } else {
-    prepared.workload = [analysis, options, defect](sched::Engine& engine) {
+    workload = [analysis, options, defect](sched::Engine& engine) {
       return core::recompile(engine, *analysis, options, defect);
     };
   }
-  return prepared;
+  return {sim::with_fault(workload, fault), core::inputs_of(*analysis, options)};
 }
 
 std::string Exploration::shell_flags() const {
-  return (fault_ != nullptr ? fmt::format(" --inject {}", fault_->name) : "") +
-         (explores_front_end_ ? " --front-end" : "");
+  return (fault != nullptr ? fmt::format(" --inject {}", fault->name) : "") +
+         (explores_front_end ? " --front-end" : "");
 }
 
 std::string Exploration::check_command(const core::BuildOptions& options, std::string_view policy,
@@ -55,4 +48,4 @@ std::string Exploration::check_command(const core::BuildOptions& options, std::s
 
 std::string own_command() { return shell_word(program_invocation_name); }
 
-}  // namespace hopacsota::cli
+}  // namespace hopacsota::driver

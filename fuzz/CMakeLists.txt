@@ -18,7 +18,7 @@ function(hopacsota_fuzzer name)
   add_test(NAME fuzz_${name} COMMAND ${name}_fuzzer ${inputs})
 endfunction()
 
-hopacsota_fuzzer(build hopacsota_build hopacsota_policies)
+hopacsota_fuzzer(build hopacsota_pipeline hopacsota_policies)
 hopacsota_fuzzer(graph hopacsota_graph)
 hopacsota_fuzzer(package hopacsota_package)
 hopacsota_fuzzer(policy hopacsota_policies)

@@ -1,10 +1,10 @@
 // Whole builds of one module. The checker, the evaluator and the backends may refuse it, but never crash or disagree.
 
-#include "core/build/build.h"
+#include "core/pipeline/build.h"
 #include "fuzz/fuzzer.h"
+#include "os/scratch_folder.h"
 #include "policies/parse.h"
 #include "sched/execute.h"
-#include "sim/explore/scratch_folder.h"
 
 namespace {
 
@@ -38,7 +38,7 @@ inl print_static x = !!!!PrintStatic(x)
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace hopacsota;
-  static const sim::ScratchFolder folder;
+  static const os::ScratchFolder folder;
   // By the length, so that a plain source file is an input.
   const bool is_top_down = size % 2 == 0;
   const std::size_t variant = size / 2 % 3;

@@ -1,11 +1,10 @@
-#include "cli/files.h"
+#include "os/files.h"
 
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <cerrno>
 #include <cstdio>
@@ -16,15 +15,13 @@
 #include <optional>
 #include <system_error>
 
-#include "cli/flags.h"
-
-namespace hopacsota::cli {
+namespace hopacsota::os {
 namespace {
 
 namespace fs = std::filesystem;
 
 [[noreturn]] void refuse(std::string_view verb, std::string_view path, int error) {
-  throw UsageError(fmt::format("cannot {} {}: {}", verb, path, std::generic_category().message(error)));
+  throw Error(fmt::format("cannot {} {}: {}", verb, path, std::generic_category().message(error)));
 }
 
 bool put(std::FILE* file, std::string_view text) {
@@ -77,13 +74,8 @@ void refuse_read_only(const std::string& path, const fs::file_status& status) {
   constexpr fs::perms writing = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
   if (!fs::exists(status)) return;
   if ((status.permissions() & writing) == fs::perms::none)
-    throw UsageError(fmt::format("cannot write {}: it is read-only", path));
+    throw Error(fmt::format("cannot write {}: it is read-only", path));
   if (access(path.c_str(), W_OK) != 0) refuse("write", path, errno);
-}
-
-bool is_build_input(const fs::path& file) {
-  const std::string extension = extension_of(file);
-  return extension == ".spi" || extension == ".spir" || extension == ".spiproj" || file.filename() == "hopacsota.toml";
 }
 
 /// Gives 0 or an error number.
@@ -111,15 +103,28 @@ std::string_view environment(const char* name) {
 
 }  // namespace
 
-std::string read_file(const std::string& path) {
+Read try_read_file(const std::string& path, std::uint64_t most_bytes) {
+  const auto failure = [](int error) { return Read{{}, {error, std::generic_category()}}; };
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
-  if (!file) refuse("read", path, errno);
-  std::string text;
-  std::array<char, 1 << 16> block;
-  while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get()))
-    text.append(block.data(), size);
-  if (std::ferror(file.get()) != 0) refuse("read", path, errno);
-  return text;
+  struct stat status = {};
+  if (!file || fstat(fileno(file.get()), &status) != 0) return failure(errno);
+  if (static_cast<std::uint64_t>(status.st_size) > most_bytes) return failure(EFBIG);
+  // A pipe has no size. The byte to spare shows the end of any other file without a second read.
+  std::string text(status.st_size + 1, '\0');
+  std::size_t size = 0;
+  while ((size += std::fread(&text[size], 1, text.size() - size, file.get())) == text.size()) {
+    if (size > most_bytes) return failure(EFBIG);
+    text.resize(2 * size + 4096);
+  }
+  if (std::ferror(file.get()) != 0) return failure(errno);
+  text.resize(size);
+  return {std::move(text), {}};
+}
+
+std::string read_file(const std::string& path) {
+  Read read = try_read_file(path);
+  if (read.error) refuse("read", path, read.error.value());
+  return std::move(read.text);
 }
 
 void write_file(const std::string& path, std::string_view text) {
@@ -151,8 +156,6 @@ void require_writable(const std::string& path) {
   std::error_code ignored;
   const fs::file_status old = fs::status(path, ignored);
   if (fs::is_directory(old)) refuse("write", path, EISDIR);
-  if (fs::exists(old) && (is_build_input(path) || is_build_input(file)))
-    throw UsageError(fmt::format("cannot write {}: it is a source, package or settings file", path));
   refuse_read_only(path, old);
   if (!is_special(old) && access((file.parent_path() / ".").c_str(), W_OK) != 0) refuse("write", path, errno);
 }
@@ -166,7 +169,7 @@ void require_apart(const std::vector<NamedPath>& paths) {
     if (path.empty() || (!is_output && is_special(fs::status(path, ignored)))) continue;
     const fs::path file = is_output ? "-" : fs::weakly_canonical(fs::absolute(target, ignored), ignored);
     if (const auto [other, is_new] = seen.emplace(file, name); !is_new && !file.empty()) {
-      throw UsageError(fmt::format("{} and {} are both {}", other->second, name, is_output ? "stdout" : path));
+      throw Error(fmt::format("{} and {} are both {}", other->second, name, is_output ? "stdout" : path));
     }
   }
 }
@@ -177,4 +180,4 @@ bool is_terminal(Stream stream) { return isatty(static_cast<int>(stream)) != 0 &
 
 bool wants_colour(Stream stream) { return is_terminal(stream) && environment("NO_COLOR").empty(); }
 
-}  // namespace hopacsota::cli
+}  // namespace hopacsota::os

@@ -1,4 +1,4 @@
-#include "sim/bench/process.h"
+#include "os/process.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -13,9 +13,9 @@
 #include <future>
 #include <system_error>
 
-#include "sim/timing.h"
+#include "os/stopwatch.h"
 
-namespace hopacsota::sim {
+namespace hopacsota::os {
 namespace {
 
 /// A `group` of 0 makes a new one.
@@ -36,7 +36,7 @@ pid_t spawn(std::vector<std::string> arguments, pid_t group,
   const int error = posix_spawnp(&process, words[0], &actions, &attributes, words.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot run " + arguments[0]);
+  if (error != 0) throw Error("cannot run " + arguments[0] + ": " + std::generic_category().message(error));
   return process;
 }
 
@@ -45,7 +45,8 @@ pid_t spawn(std::vector<std::string> arguments, pid_t group,
 class ProcessGroup {
  public:
   ProcessGroup() {
-    if (pipe2(pipe_.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "no pipe");
+    if (pipe2(pipe_.data(), O_CLOEXEC) != 0)
+      throw Error("cannot make a pipe: " + std::generic_category().message(errno));
     leader_ = spawn({"/bin/sh", "-c", "read -r line; kill -s KILL 0"}, 0, [this](posix_spawn_file_actions_t* actions) {
       posix_spawn_file_actions_adddup2(actions, pipe_[0], STDIN_FILENO);
     });
@@ -82,7 +83,8 @@ Exit run_process(const Launch& launch) {
     int status = 0;
     rusage usage{};
     while (wait4(process, &status, 0, &usage) < 0 && errno == EINTR) continue;
-    return Exit{false, WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), stopwatch.seconds(),
+    const int signal = WIFEXITED(status) ? 0 : WTERMSIG(status);
+    return Exit{false, signal == 0 ? WEXITSTATUS(status) : 128 + signal, signal, stopwatch.seconds(),
                 static_cast<std::uint64_t>(usage.ru_maxrss) * 1024};
   });
   const bool is_late =
@@ -93,4 +95,4 @@ Exit run_process(const Launch& launch) {
   return exit;
 }
 
-}  // namespace hopacsota::sim
+}  // namespace hopacsota::os

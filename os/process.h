@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
-namespace hopacsota::sim {
+#include "os/error.h"
+
+namespace hopacsota::os {
 
 struct Launch {
   /// The first is the program, which is looked for on the `PATH`.
@@ -19,13 +21,15 @@ struct Exit {
   bool has_timed_out = false;
   /// As a shell gives it: 128 more than the number of a fatal signal.
   int code = 0;
+  /// That number, or 0 if the program exited by itself.
+  int signal = 0;
   double seconds = 0;
   /// The resident memory of the largest process, and never less than the caller's.
   std::uint64_t peak_bytes = 0;
 };
 
 /// Runs a program to its end or its timeout. Nothing that it started outlives the call, or the caller's process.
-/// Throws `std::system_error` if it cannot be started.
+/// Throws `Error` if it cannot be started.
 Exit run_process(const Launch& launch);
 
-}  // namespace hopacsota::sim
+}  // namespace hopacsota::os

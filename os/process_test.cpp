@@ -1,12 +1,11 @@
-#include "sim/bench/process.h"
+#include "os/process.h"
 
 #include <gtest/gtest.h>
 #include <unistd.h>
 
 #include <array>
-#include <system_error>
 
-namespace hopacsota::sim {
+namespace hopacsota::os {
 namespace {
 
 TEST(Process, GivesTheExitCodeAsAShellDoes) {
@@ -14,7 +13,7 @@ TEST(Process, GivesTheExitCodeAsAShellDoes) {
   EXPECT_EQ(run_process({{"sh", "-c", "kill -s KILL $$"}}).code, 137);
 }
 
-TEST(Process, AMissingProgramIsAnError) { EXPECT_THROW(run_process({{"/no/such/program"}}), std::system_error); }
+TEST(Process, AMissingProgramIsAnError) { EXPECT_THROW(run_process({{"/no/such/program"}}), Error); }
 
 TEST(Process, ATimeoutEndsTheChildrenToo) {
   std::array<int, 2> ends{};
@@ -29,4 +28,4 @@ TEST(Process, ATimeoutEndsTheChildrenToo) {
 }
 
 }  // namespace
-}  // namespace hopacsota::sim
+}  // namespace hopacsota::os

@@ -2,19 +2,22 @@
 
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <string>
 #include <string_view>
 #include <system_error>
 
-namespace hopacsota::sim {
+#include "os/files.h"
 
-/// A new folder under the temporary one, removed with all that is in it. Errors are `std::system_error`s.
+namespace hopacsota::os {
+
+/// A new folder under the temporary one, removed with all that is in it. Throws `Error`.
 class ScratchFolder {
  public:
   ScratchFolder() {
-    std::string pattern = std::filesystem::temp_directory_path() / "hopacsota-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) throw std::system_error(errno, std::generic_category(), pattern);
+    std::error_code error;
+    std::string pattern = std::filesystem::temp_directory_path(error) / "hopacsota-XXXXXX";
+    if (!error && mkdtemp(pattern.data()) == nullptr) error = {errno, std::generic_category()};
+    if (error) throw Error("cannot make a folder under $TMPDIR or /tmp: " + error.message());
     path_ = pattern;
   }
   ScratchFolder(const ScratchFolder&) = delete;
@@ -29,9 +32,7 @@ class ScratchFolder {
   /// Returns the file's path.
   std::string write(std::string_view name, std::string_view text) const {
     std::string file = path_ / name;
-    if (!(std::ofstream(file, std::ios::binary) << text << std::flush)) {
-      throw std::system_error(errno, std::generic_category(), file);
-    }
+    write_file(file, text);
     return file;
   }
 
@@ -39,4 +40,4 @@ class ScratchFolder {
   std::filesystem::path path_;
 };
 
-}  // namespace hopacsota::sim
+}  // namespace hopacsota::os

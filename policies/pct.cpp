@@ -9,8 +9,8 @@
 
 #include <vector>
 
-#include "policies/generator.h"
 #include "policies/policies.h"
+#include "sched/support/generator.h"
 
 namespace hopacsota::policies {
 namespace {
@@ -20,7 +20,7 @@ class Priorities final : public sched::Scheduler {
   Priorities(std::uint64_t seed, std::size_t workers) : seed_(seed), priorities_(workers) {}
 
   void begin(std::string_view phase) override {
-    generator_ = Generator::for_phase(seed_, phase);
+    generator_ = sched::Generator::for_phase(seed_, phase);
     for (std::int64_t& priority : priorities_) priority = static_cast<std::int64_t>(generator_.next() >> 1U);
     decisions_ = 0;
     draw_change_point();
@@ -51,7 +51,7 @@ class Priorities final : public sched::Scheduler {
   }
 
   std::uint64_t seed_;
-  Generator generator_{0};
+  sched::Generator generator_{0};
   std::vector<std::int64_t> priorities_;
   std::int64_t decisions_ = 0;
   std::int64_t change_point_ = 0;

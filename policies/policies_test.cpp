@@ -6,9 +6,9 @@
 #include <thread>
 
 #include "policies/depart.h"
-#include "policies/generator.h"
 #include "sched/events.h"
-#include "sched/test_policies.h"
+#include "sched/support/generator.h"
+#include "sched/testing/test_policies.h"
 
 namespace hopacsota::policies {
 namespace {
@@ -34,7 +34,7 @@ std::string ending_order(const std::string& spelling) {
 }
 
 TEST(Generator, GivesThePublishedOutputOfSplitMix64) {
-  Generator generator(1234567);
+  sched::Generator generator(1234567);
   EXPECT_EQ(generator.next(), 6457827717110365317U);
   EXPECT_EQ(generator.next(), 3203168211198807973U);
 }

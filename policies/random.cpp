@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "policies/generator.h"
 #include "policies/policies.h"
+#include "sched/support/generator.h"
 
 namespace hopacsota::policies {
 namespace {
@@ -10,12 +10,12 @@ class AnyReady final : public sched::Scheduler {
  public:
   explicit AnyReady(std::uint64_t seed) : seed_(seed) {}
 
-  void begin(std::string_view phase) override { generator_ = Generator::for_phase(seed_, phase); }
+  void begin(std::string_view phase) override { generator_ = sched::Generator::for_phase(seed_, phase); }
   std::size_t pick(std::size_t count) override { return generator_.below(count); }
 
  private:
   std::uint64_t seed_;
-  Generator generator_{0};
+  sched::Generator generator_{0};
 };
 
 }  // namespace

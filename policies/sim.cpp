@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "policies/generator.h"
 #include "policies/policies.h"
+#include "sched/support/generator.h"
 
 namespace hopacsota::policies {
 namespace {
@@ -11,7 +11,7 @@ class Uniform final : public sched::Scheduler {
  public:
   explicit Uniform(std::uint64_t seed) : seed_(seed) {}
 
-  void begin(std::string_view phase) override { generator_ = Generator::for_phase(seed_, phase); }
+  void begin(std::string_view phase) override { generator_ = sched::Generator::for_phase(seed_, phase); }
 
   std::size_t choose(const sched::Choices& choices) override {
     const std::size_t worker = generator_.below(choices.held + std::min(choices.idle_workers, choices.ready));
@@ -20,7 +20,7 @@ class Uniform final : public sched::Scheduler {
 
  private:
   std::uint64_t seed_;
-  Generator generator_{0};
+  sched::Generator generator_{0};
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "reports/json.h"
+#include "reports/format/json.h"
 
 namespace hopacsota::reports {
 namespace {

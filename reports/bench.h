@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "reports/document.h"
+#include "reports/format/document.h"
 #include "sim/bench/comparison.h"
 
 namespace hopacsota::reports {

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "reports/document.h"
+#include "reports/format/document.h"
 #include "sim/graph/study.h"
 
 namespace hopacsota::reports {

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "reports/explanation.h"
-#include "reports/json.h"
+#include "reports/format/json.h"
 
 namespace hopacsota::reports {
 namespace {

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "reports/explanation.h"
-#include "reports/prose.h"
+#include "reports/format/prose.h"
 
 namespace hopacsota::reports {
 namespace {

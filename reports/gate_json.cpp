@@ -4,8 +4,8 @@
 #include <array>
 #include <charconv>
 
+#include "reports/format/json.h"
 #include "reports/gate.h"
-#include "reports/json.h"
 
 namespace hopacsota::reports {
 namespace {

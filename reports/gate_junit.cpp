@@ -6,8 +6,8 @@
 #include <set>
 #include <sstream>
 
+#include "reports/format/prose.h"
 #include "reports/gate.h"
-#include "reports/prose.h"
 
 namespace hopacsota::reports {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <functional>
 
+#include "reports/format/prose.h"
+#include "reports/format/table.h"
 #include "reports/gate.h"
-#include "reports/prose.h"
-#include "reports/table.h"
 
 namespace hopacsota::reports {
 namespace {

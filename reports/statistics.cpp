@@ -1,6 +1,6 @@
 #include "reports/statistics.h"
 
-#include "reports/json.h"
+#include "reports/format/json.h"
 
 namespace hopacsota::reports {
 

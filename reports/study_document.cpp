@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "reports/charts.h"
-#include "reports/prose.h"
+#include "reports/format/prose.h"
 #include "reports/study.h"
 
 namespace hopacsota::reports {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "reports/json.h"
+#include "reports/format/json.h"
 #include "reports/study.h"
 
 namespace hopacsota::reports {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "sched/cell.h"
+#include "sched/cells/cell.h"
 #include "sched/execute.h"
 
 namespace hopacsota::sched {
@@ -15,8 +15,7 @@ bool Body::run_prologue() {
   work.failure = std::move(announcement.failure);
   work.answer = announcement.answer;
   work.carried = announcement.carried;
-  work.is_past_prologue = work.failure == nullptr;
-  return work.is_past_prologue;
+  return work.failure == nullptr;
 }
 
 void Body::run_rest() {
@@ -28,7 +27,7 @@ void Body::run_rest() {
 
 const void* Body::result_of(const Cell* cell) {
   if (cell == nullptr) throw InternalError("the result of a cell was read while it was pending");
-  if (cell->work.is_past_prologue) {
+  if (cell->kind().announces(cell->key.words)) {
     throw InternalError(fmt::format("`await_result` was used on a `{}` body, which announces", cell->kind().name()));
   }
   return cell->work.result.get();

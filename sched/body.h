@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <string_view>
 
-#include "sched/arena.h"
-#include "sched/interner.h"
 #include "sched/kind.h"
-#include "sched/stack.h"
+#include "sched/support/arena.h"
+#include "sched/support/interner.h"
+#include "sched/support/stack.h"
 
 namespace hopacsota::sched {
 
@@ -61,13 +61,6 @@ class Body {
     return *static_cast<const Result*>(result_erased(label.binding));
   }
 
-  /// The number that names a body in the output: `met`, the count of those that the caller's own traversal met before.
-  /// It passes through the engine only so that a fault can be injected here.
-  template <class Result>
-  std::size_t number(Label<Result> label, std::size_t met) {
-    return number_erased(label.binding, met);
-  }
-
   /// Has the merge stop the run here unless the two answers are equal.
   virtual void expect_same(Expectation expected, Expectation observed, Site site) = 0;
 
@@ -112,7 +105,6 @@ class Body {
   virtual const Binding* fork_erased(const KindBase& kind, Words key, Site site) = 0;
   virtual Reply await_erased(const KindBase& kind, Words key, Site site) = 0;
   virtual void poll_erased(std::size_t bytes_held) = 0;
-  virtual std::size_t number_erased(const Binding* /*binding*/, std::size_t met) { return met; }
   static const void* result_of(const Cell* cell);
   static const void* result_erased(const Binding* binding);
 

@@ -1,6 +1,6 @@
 #include "sched/engine.h"
 
-#include "sched/monitor.h"
+#include "sched/cells/monitor.h"
 
 namespace hopacsota::sched {
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// What a build does, as one stream. Without a consumer no event is made and no clock is read.
+// What a build does, as one stream. Without a consumer no event is made, and the clock is read only at the ends of a
+// run.
 //
 // There are two families. *Schedule* events say what happens as it happens, and differ from run to run. *Canonical*
 // events come from the merge, in depth-first order: they name only the bodies that count, and but for body numbers and

@@ -1,24 +1,36 @@
 #include "sched/execute.h"
 
-#include "sched/dispatcher.h"
-#include "sched/recursion.h"
+#include "sched/dispatch/injection.h"
+#include "sched/oracle/recursion.h"
+#include "sched/workers/drivers.h"
 
 namespace hopacsota::sched {
 
-Execution execute(const Workload& workload, const Policy& policy, EventConsumer* events, Injection* injection) {
+Execution execute(const Workload& workload, const Policy& policy, EventConsumer* events) {
+  return execute_injected(workload, policy, events, nullptr);
+}
+
+Execution execute_injected(const Workload& workload, const Policy& policy, EventConsumer* events,
+                           Injection* injection) {
   Monitor monitor(events);
   const auto build_on = [&](Engine& engine) {
     Outcome outcome = workload(engine);
     return Execution{std::move(outcome), monitor.take_statistics()};
   };
   if (policy.mode != Policy::Mode::recursion) {
-    const auto dispatcher = std::make_unique<Dispatcher>(monitor, policy, injection);
+    const std::unique_ptr<Scheduler> scheduler = policy.make_scheduler();
+    ReadySet ready;
+    const auto make_driver = policy.mode == Policy::Mode::simulation ? make_simulation_driver : make_thread_driver;
+    const std::unique_ptr<Driver> driver = make_driver(*scheduler, ready);
+    const std::unique_ptr<Dispatcher> dispatcher =
+        injection != nullptr ? make_injected_dispatcher(monitor, policy, *driver, ready, *injection)
+                             : std::make_unique<Dispatcher>(monitor, policy, *driver, ready);
     try {
       Execution execution = build_on(*dispatcher);
-      dispatcher->scheduler().end();
+      scheduler->end();
       return execution;
     } catch (const Restart& restart) {
-      dispatcher->scheduler().end();
+      scheduler->end();
       monitor.restarted(restart.cause);
     }
   }

@@ -13,7 +13,6 @@
 namespace hopacsota::sched {
 
 class EventConsumer;
-class Injection;
 
 /// What a schedule exercised. All are zero under `inline`.
 struct Coverage {
@@ -62,7 +61,6 @@ class InternalError : public std::logic_error {
 
 /// Runs one build on a fresh engine, and again under `inline` if it has to restart. An exception of the workload
 /// passes through, and so does one of a body if canonical order reaches it. Throws `NoSuchSchedule`.
-Execution execute(const Workload& workload, const Policy& policy, EventConsumer* events = nullptr,
-                  Injection* injection = nullptr);
+Execution execute(const Workload& workload, const Policy& policy, EventConsumer* events = nullptr);
 
 }  // namespace hopacsota::sched

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "sched/words.h"
+#include "sched/support/words.h"
 
 namespace hopacsota::sched {
 

@@ -12,18 +12,32 @@ def rules(files, allowlist=""):
 class Lint(unittest.TestCase):
     def test_core_has_no_locks_threads_clocks_or_chance(self):
         for code in ["std::mutex m;", "#include <atomic>", "thread_local int x;", "steady_clock::now()", "rand()"]:
-            self.assertEqual(rules({"core/a.cpp": code}), ["[purity]"], code)
+            self.assertEqual(rules({"core/eval/a.cpp": code}), ["[purity]"], code)
 
     def test_comments_and_literals_are_not_code(self):
-        self.assertEqual(rules({"core/a.cpp": "// a mutex\nf(1'000, \"thread\", R\"(\natomic)\", '\"');"}), [])
+        self.assertEqual(rules({"core/eval/a.cpp": "// a mutex\nf(1'000, \"thread\", R\"(\natomic)\", '\"');"}), [])
 
     def test_the_engine_does_not_replay(self):
         self.assertEqual(rules({"policies/a.h": "void take_Snapshot();"}), ["[no-replay]"])
 
     def test_includes_follow_the_arrows(self):
-        self.assertEqual(rules({"core/a.h": '#include "policies/a.h"'}), ["[includes]"])
-        self.assertEqual(rules({"sim/a.h": '#include "core/a.h"'}), ["[includes]"])
-        self.assertEqual(rules({"sim/a.h": '#include "policies/a.h"'}), [])
+        never = [
+            ("core/eval", "policies"),
+            ("sim/graph", "core/base"),
+            ("sched/oracle", "sched/dispatch"),
+            ("sched", "sched/cells"),
+            ("core/codegen/c", "core/eval"),
+            ("core/eval/builtins", "core/lower"),
+            ("os", "sched/support"),
+            ("driver", "cli"),
+        ]
+        for folder, other in never:
+            self.assertEqual(rules({f"{folder}/a.h": f'#include "{other}/a.h"'}), ["[includes]"], folder)
+        self.assertEqual(rules({"sim/explore/a.h": '#include "sched/support/a.h"'}), [])
+
+    def test_a_folder_is_known_and_not_crowded(self):
+        self.assertEqual(rules({"core/misc/a.h": ""}), ["[folders]"])
+        self.assertEqual(rules({f"os/{n}.h": "" for n in range(33)}), ["[crowding]"])
 
     def test_lengths_are_limited(self):
         self.assertEqual(rules({"docs/a.md": "\n" * 1001}), ["[length]"])

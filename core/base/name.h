@@ -4,7 +4,7 @@
 #include <functional>
 #include <string_view>
 
-#include "sched/interner.h"
+#include "sched/support/interner.h"
 
 namespace hopacsota::core {
 

@@ -5,11 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "core/base/backend.h"
 #include "core/base/dialect.h"
 
 namespace hopacsota::core {
-
-enum class Backend : std::uint8_t { fsharp, c };
 
 /// The phase whose output a build gives.
 enum class Emit : std::uint8_t { packages, tokens, syntax, types, lowered, residual, code };

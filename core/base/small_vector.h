@@ -3,7 +3,7 @@
 #include <boost/container/small_vector.hpp>
 #include <span>
 
-namespace hopacsota::core::eval {
+namespace hopacsota::core {
 
 /// A vector for the few fields, captures or pieces that most nodes have, which allocates only past those.
 template <class T>
@@ -14,4 +14,4 @@ class SmallVector : public boost::container::small_vector<T, 12> {
   std::span<const T> view() const { return {this->data(), this->size()}; }
 };
 
-}  // namespace hopacsota::core::eval
+}  // namespace hopacsota::core

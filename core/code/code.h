@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "core/base/span.h"
-#include "core/lower/node_names.h"
-#include "core/lower/nodes.h"
+#include "core/code/node_names.h"
+#include "core/code/nodes.h"
 
 namespace hopacsota::core::lowered {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <tsl/robin_map.h>
 
-#include "core/lower/lower.h"
+#include "core/code/print.h"
 
 namespace hopacsota::core::lowered {
 namespace {

@@ -1,1 +1,1 @@
-hopacsota_component(codegen LINKS hopacsota_eval)
+hopacsota_component(codegen LINKS hopacsota_diagnostics hopacsota_residual)

@@ -1,21 +1,12 @@
 #include "core/codegen/context.h"
 
-#include "core/eval/show.h"
-#include "core/eval/stops.h"
+#include <cstdlib>
 
 namespace hopacsota::core::codegen {
 
-Context::Context(const eval::Program& program, sched::Body& body, std::string_view backend)
-    : evaluator_(program, body, program.backend, program.code.get(program.code.main).at),
-      stack_(body.stack()),
-      backend_(backend),
-      main_(evaluator_.place()) {}
-
 Atoms Context::variables_of(Type type) {
   if (const auto known = variables_.find(type); known != variables_.end()) return known->second;
-  eval::Builder& builder = evaluator_.builder();
-  builder.set_next_variable(0);
-  return variables_[type] = builder.atoms_of(builder.fresh(type));
+  return variables_[type] = input_.host.open(type);
 }
 
 Atoms Context::fields_of(const Statement& statement) {
@@ -36,9 +27,9 @@ Atoms Context::fields_of(const Statement& statement) {
 }
 
 void Context::fail(ErrorCode code, std::string message, Type observed) {
-  Diagnostic diagnostic{code, {}, std::move(message), {}, observed ? eval::show_briefly(program().code, observed) : ""};
-  for (const eval::Place* caller : callers_) eval::append_place(program().code, *caller, diagnostic.trace);
-  throw eval::BodyError(std::move(diagnostic), *place_, "codegen-error");
+  callers_.push_back(place_);
+  input_.host.fail({code, {}, std::move(message), {}, observed ? input_.host.show(observed) : ""}, callers_);
+  std::abort();
 }
 
 void Context::refuse(Type type) {
@@ -46,14 +37,15 @@ void Context::refuse(Type type) {
   if (type.is(Sort::layout)) what = "mutable layouts on the stack";
   if (type.is(Sort::function)) what = "function pointers or C++ closures";
   if (type.is(Sort::exists) || type.is(Sort::forall)) what = "existentials or foralls at run time";
-  fail(ErrorCode::unsupported_type, fmt::format("the {} backend does not have {}", backend_, what), type);
+  fail(ErrorCode::unsupported_type, fmt::format("the {} backend does not have {}", input_.backend.language, what),
+       type);
 }
 
 void Context::refuse(const Statement& statement) {
   std::string what = "`join_backend`";
   if (statement.operation == Operation::builtin)
     what = fmt::format("`{}` at run time", info(statement.builtin).spelling);
-  fail(ErrorCode::unsupported_operation, fmt::format("the {} backend does not have {}", backend_, what));
+  fail(ErrorCode::unsupported_operation, fmt::format("the {} backend does not have {}", input_.backend.language, what));
 }
 
 }  // namespace hopacsota::core::codegen

@@ -5,22 +5,24 @@
 #include <string>
 #include <vector>
 
+#include "core/base/word_hash.h"
+#include "core/codegen/generate.h"
 #include "core/codegen/text.h"
-#include "core/eval/evaluator.h"
+#include "sched/cells/numberer.h"
 
 namespace hopacsota::core::codegen {
 
-using eval::Argument;
-using eval::Arm;
-using eval::Atom;
-using eval::Atoms;
-using eval::Block;
-using eval::Operation;
-using eval::Sort;
-using eval::Specialization;
-using eval::Statement;
-using eval::Type;
-using eval::Word;
+using residual::Argument;
+using residual::Arm;
+using residual::Atom;
+using residual::Atoms;
+using residual::Block;
+using residual::Operation;
+using residual::Sort;
+using residual::Specialization;
+using residual::Statement;
+using residual::Type;
+using residual::Word;
 
 /// Numbers things in the order that they are first mentioned, so that no id or address reaches the output.
 class Numbering {
@@ -35,34 +37,41 @@ class Numbering {
   }
 
  private:
-  tsl::robin_map<Word, std::size_t, eval::WordHash> numbers_;
+  tsl::robin_map<Word, std::size_t, WordHash> numbers_;
 };
 
-/// A macro's text, from that of each piece. `operators` is as for `splice`.
+/// A macro's text, from that of each piece. `operators` is as for `splice_negative`.
 template <class TextOf>
 std::string spliced(std::span<const Argument> pieces, std::string_view operators, TextOf&& text_of) {
   std::string text;
-  for (const Argument& piece : pieces)
-    splice(text, text_of(piece), piece.kind == lowered::PieceKind::text ? "" : operators);
+  for (const Argument& piece : pieces) {
+    const std::string value = text_of(piece);
+    if (value.starts_with('-') && piece.kind != lowered::PieceKind::text) {
+      splice_negative(text, value, operators);
+    } else {
+      text += value;
+    }
+  }
   return text;
 }
 
-/// What every backend needs from the evaluator, and where it is in the residual.
+/// What every backend needs, and where it is in the residual.
 class Context {
  public:
-  Context(const eval::Program& program, sched::Body& body, std::string_view backend);
+  explicit Context(const Input& input) : input_(input), stack_(input.body.stack()), place_(&input.main_place) {}
 
-  const eval::Program& program() const { return evaluator_.program(); }
-  const Specialization& callee(const Statement& statement) { return evaluator_.body().result(statement.callee()); }
+  const Input& input() const { return input_; }
+  Name name(std::string_view text) const { return {input_.names, text}; }
+  const Specialization& callee(const Statement& statement) const { return input_.body.result(statement.callee()); }
 
   /// As `Numbering::of`, for the body that a statement calls.
   template <class Define>
   std::size_t number_callee(Numbering& numbering, const Statement& statement, Define&& define) {
-    const auto shown = [&](std::size_t met) { return evaluator_.body().number(statement.callee(), met); };
+    const auto shown = [&](std::size_t met) { return output_number(input_.body, statement.callee(), met); };
     return shown(numbering.of(statement.detail, [&](std::size_t met) { define(shown(met)); }));
   }
 
-  /// The variables that a value of the type is made of, numbered from 0. Opening a nominal can fill a type cell.
+  /// As `Host::open`.
   Atoms variables_of(Type type);
   /// Those of a layout's variables that a `read_field`, a `write_field` or a `LayoutIndex` touches.
   Atoms fields_of(const Statement& statement);
@@ -70,7 +79,7 @@ class Context {
   /// Calls `write` on each statement, so that errors point at it.
   template <class Write>
   void for_each_statement(Block block, Write&& write) {
-    const eval::Place* outer = place_;
+    const residual::Place* outer = place_;
     deeper([&] {
       for (const Statement& statement : block) {
         place_ = &statement.place;
@@ -99,8 +108,8 @@ class Context {
     if (const auto known = names_.find(type); known != names_.end()) return known->second;
     const std::string name = deeper(name_of);
     // Sharing can make the name of a small type endless.
-    evaluator_.charge(name.size() / 4);
-    return names_[type] = evaluator_.heap().arena().copy_text(name);
+    input_.host.charge(name.size() / 4);
+    return names_[type] = arena_.copy_text(name);
   }
 
   [[noreturn]] void fail(ErrorCode code, std::string message, Type observed = {});
@@ -108,14 +117,13 @@ class Context {
   [[noreturn]] void refuse(const Statement& statement);
 
  private:
-  eval::Evaluator evaluator_;
+  const Input& input_;
   sched::Stack& stack_;
-  std::string_view backend_;
+  sched::Arena arena_;
   tsl::robin_map<Type, Atoms> variables_;
   tsl::robin_map<Type, std::string_view> names_;
-  eval::Place main_;
-  const eval::Place* place_ = &main_;
-  std::vector<const eval::Place*> callers_;
+  const residual::Place* place_;
+  std::vector<const residual::Place*> callers_;
 };
 
 }  // namespace hopacsota::core::codegen

@@ -1,18 +1,51 @@
 #pragma once
 
+#include <span>
 #include <string>
 
-#include "core/eval/program.h"
+#include "core/base/backend.h"
+#include "core/base/dialect.h"
+#include "core/diagnostics/diagnostic.h"
+#include "core/residual/residual.h"
+#include "sched/body.h"
 
 namespace hopacsota::core::codegen {
 
-/// Each walks the residual from `main`, in a body of the engine, and fails by throwing an `eval::BodyError`.
-using Generator = std::string (*)(const eval::Program& program, sched::Body& body, const eval::Specialization& main);
+/// What only the evaluator can do for a generator.
+class Host {
+ public:
+  /// The variables that a value of the type is made of, numbered from 0. Opening a nominal can fill a type cell.
+  virtual residual::Atoms open(residual::Type type) = 0;
+  /// Short enough for a diagnostic.
+  virtual std::string show(residual::Type type) = 0;
+  /// Counts against the limit on steps.
+  virtual void charge(std::size_t steps) = 0;
+  /// Throws. The last place is the error's own, and those before it are the calls that lead there.
+  virtual void fail(Diagnostic diagnostic, std::span<const residual::Place* const> places) = 0;
+
+ protected:
+  ~Host() = default;
+};
+
+struct Input {
+  const residual::Specialization& main;
+  residual::Place main_place;
+  const BackendRow& backend;
+  const Dialect& dialect;
+  residual::Types& types;
+  sched::Interner& names;
+  /// The body of the engine in which the generator runs.
+  sched::Body& body;
+  Host& host;
+};
+
+/// Each walks the residual from `main`.
+using Generator = std::string (*)(const Input& input);
 
 /// The globals that evaluation emitted go before this text.
-std::string generate_fsharp(const eval::Program& program, sched::Body& body, const eval::Specialization& main);
-std::string generate_c(const eval::Program& program, sched::Body& body, const eval::Specialization& main);
+std::string generate_fsharp(const Input& input);
+std::string generate_c(const Input& input);
 /// The residual itself, in no backend's language.
-std::string generate_listing(const eval::Program& program, sched::Body& body, const eval::Specialization& main);
+std::string generate_listing(const Input& input);
 
 }  // namespace hopacsota::core::codegen

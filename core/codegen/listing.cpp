@@ -2,14 +2,13 @@
 
 #include "core/codegen/context.h"
 #include "core/codegen/generate.h"
-#include "core/eval/show.h"
 
 namespace hopacsota::core::codegen {
 namespace {
 
 class Listing {
  public:
-  Listing(const eval::Program& program, sched::Body& body) : context_(program, body, "listing") {}
+  explicit Listing(const Input& input) : context_(input) {}
 
   std::string write_program(const Specialization& main) {
     write_body("main", main);
@@ -19,7 +18,7 @@ class Listing {
   }
 
  private:
-  std::string shown(Type type) const { return eval::show_briefly(context_.program().code, type); }
+  std::string shown(Type type) const { return context_.input().host.show(type); }
 
   static std::string atom(const Atom& atom) {
     if (atom.is_variable) return variable_name(atom.bits);
@@ -98,8 +97,6 @@ class Listing {
 
 }  // namespace
 
-std::string generate_listing(const eval::Program& program, sched::Body& body, const Specialization& main) {
-  return Listing(program, body).write_program(main);
-}
+std::string generate_listing(const Input& input) { return Listing(input).write_program(input.main); }
 
 }  // namespace hopacsota::core::codegen

@@ -62,9 +62,9 @@ std::string float_text(Literal literal) {
   return text;
 }
 
-void splice(std::string& text, std::string_view value, std::string_view operators) {
-  const bool joins = value.starts_with('-') && !text.empty() && operators.find(text.back()) != std::string_view::npos &&
-                     !ends_inside_string(text);
+void splice_negative(std::string& text, std::string_view value, std::string_view operators) {
+  const bool joins =
+      !text.empty() && operators.find(text.back()) != std::string_view::npos && !ends_inside_string(text);
   text.append(joins ? "(" : "").append(value).append(joins ? ")" : "");
 }
 

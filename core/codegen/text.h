@@ -69,8 +69,8 @@ std::string quoted_character(Literal character);
 /// A finite float, with a point or an exponent.
 std::string float_text(Literal literal);
 
-/// Adds the text of a value to that of a macro, in parentheses if its sign would join an operator that ends in one of
+/// Adds a negative number to the text of a macro, in parentheses if its sign would join an operator that ends in one of
 /// `operators`.
-void splice(std::string& text, std::string_view value, std::string_view operators);
+void splice_negative(std::string& text, std::string_view value, std::string_view operators);
 
 }  // namespace hopacsota::core::codegen

@@ -8,8 +8,7 @@ namespace hopacsota::core {
 namespace {
 
 void normalize(std::string& text) {
-  constexpr std::string_view byte_order_mark = "\uFEFF";
-  std::size_t from = text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
+  std::size_t from = 0;
   std::size_t to = 0;
   while (from < text.size()) {
     const std::size_t end = std::min(text.find('\r', from), text.size());

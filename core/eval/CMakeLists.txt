@@ -1,1 +1,1 @@
-hopacsota_component(eval LINKS hopacsota_diagnostics)
+hopacsota_component(eval LINKS hopacsota_diagnostics hopacsota_residual)

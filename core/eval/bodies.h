@@ -7,7 +7,7 @@
 #include <string>
 #include <variant>
 
-#include "core/eval/residual.h"
+#include "core/eval/body_error.h"
 #include "sched/body.h"
 
 namespace hopacsota::core::eval {

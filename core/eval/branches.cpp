@@ -1,6 +1,6 @@
 // Blocks, run-time branches and loops.
 
-#include "core/eval/builtins.h"
+#include "core/eval/builtins/builtins.h"
 
 namespace hopacsota::core::eval {
 namespace {

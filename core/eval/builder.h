@@ -3,10 +3,10 @@
 #include <initializer_list>
 #include <vector>
 
-#include "core/eval/residual.h"
-#include "core/eval/small_vector.h"
+#include "core/base/small_vector.h"
 #include "core/eval/subexpressions.h"
-#include "sched/arena.h"
+#include "core/eval/values/value.h"
+#include "sched/support/arena.h"
 
 namespace hopacsota::core::eval {
 

@@ -2,7 +2,7 @@
 
 #include "core/eval/keys.h"
 #include "core/eval/operations.h"
-#include "core/eval/show.h"
+#include "core/eval/values/show.h"
 
 namespace hopacsota::core::eval {
 namespace {

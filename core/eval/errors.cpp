@@ -2,7 +2,7 @@
 
 #include "core/eval/evaluator.h"
 #include "core/eval/runaway.h"
-#include "core/eval/show.h"
+#include "core/eval/values/show.h"
 
 namespace hopacsota::core::eval {
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "core/eval/builder.h"
-#include "core/eval/heap.h"
 #include "core/eval/program.h"
+#include "core/eval/values/heap.h"
 #include "sched/body.h"
 
 namespace hopacsota::core::eval {

@@ -1,7 +1,7 @@
 // The loop that evaluates terms. A term in tail position replaces the current one, and a tail call the current frame,
 // so only what is no tail uses the stack.
 
-#include "core/eval/builtins.h"
+#include "core/eval/builtins/builtins.h"
 
 namespace hopacsota::core::eval {
 namespace {

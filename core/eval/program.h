@@ -4,10 +4,10 @@
 #include <string_view>
 
 #include "core/base/options.h"
+#include "core/code/code.h"
 #include "core/diagnostics/sources.h"
 #include "core/eval/bodies.h"
-#include "core/eval/type.h"
-#include "core/lower/code.h"
+#include "core/eval/values/value.h"
 
 namespace hopacsota::core::eval {
 
@@ -24,8 +24,8 @@ struct Program {
         dialect(*options.dialect),
         limits(options.limits),
         validation(options.validation),
-        backend(name(options.backend == Backend::c ? "C" : "Fsharp")),
-        strings_are_bytes(options.backend == Backend::c),
+        backend(name(row_of(options.backend).switch_name)),
+        strings_are_bytes(row_of(options.backend).strings_are_bytes),
         types(salt) {}
 
   Name name(std::string_view text) const { return {names, text}; }
@@ -40,7 +40,7 @@ struct Program {
   Validation validation;
   /// The backend of the build, as backend switches spell it.
   Name backend;
-  /// A string is its bytes in UTF-8 at run time, rather than its UTF-16 code units, and folding must agree.
+  /// As in `BackendRow`.
   bool strings_are_bytes;
   mutable Types types;
 

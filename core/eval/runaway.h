@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "core/diagnostics/diagnostic.h"
-#include "sched/words.h"
+#include "sched/support/words.h"
 
 namespace hopacsota::core::eval {
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/eval/runaway.h"
-#include "core/eval/show.h"
+#include "core/eval/values/show.h"
 
 namespace hopacsota::core::eval {
 namespace {

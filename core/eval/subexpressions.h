@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/eval/value.h"
+#include "core/eval/values/value.h"
 
 namespace hopacsota::core::eval {
 

@@ -1,7 +1,7 @@
 // Evaluates type expressions, and finds the types of values.
 
 #include "core/eval/operations.h"
-#include "core/eval/show.h"
+#include "core/eval/values/show.h"
 
 namespace hopacsota::core::eval {
 namespace {

@@ -8,8 +8,8 @@
 #include "core/base/dialect.h"
 #include "core/infer/checked.h"
 #include "core/package/package.h"
-#include "sched/interner.h"
-#include "sched/stack.h"
+#include "sched/support/interner.h"
+#include "sched/support/stack.h"
 
 namespace hopacsota::core::infer {
 

@@ -13,7 +13,7 @@
 #include "core/diagnostics/diagnostic.h"
 #include "core/infer/global.h"
 #include "core/syntax/ast.h"
-#include "sched/arena.h"
+#include "sched/support/arena.h"
 
 namespace hopacsota::core::infer {
 

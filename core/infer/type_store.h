@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "core/infer/global.h"
-#include "sched/arena.h"
-#include "sched/stack.h"
+#include "sched/support/arena.h"
+#include "sched/support/stack.h"
 
 namespace hopacsota::core::infer {
 

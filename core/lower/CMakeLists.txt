@@ -1,1 +1,1 @@
-hopacsota_component(lower LINKS hopacsota_infer)
+hopacsota_component(lower LINKS hopacsota_code hopacsota_infer)

@@ -12,7 +12,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/lower/code.h"
+#include "core/code/code.h"
 
 namespace hopacsota::core::lowered {
 

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "core/base/dialect.h"
+#include "core/code/code.h"
 #include "core/infer/checked.h"
-#include "core/lower/code.h"
-#include "sched/stack.h"
+#include "sched/support/stack.h"
 
 namespace hopacsota::core::lowered {
 

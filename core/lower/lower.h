@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string>
-
 #include "core/base/dialect.h"
+#include "core/code/code.h"
 #include "core/infer/checked.h"
-#include "core/lower/code.h"
-#include "sched/stack.h"
+#include "sched/support/stack.h"
 
 namespace hopacsota::core::lowered {
 
@@ -13,8 +11,5 @@ namespace hopacsota::core::lowered {
 /// the definition becomes. Neither the package nor a dependency may have errors.
 Code lower(const infer::Global& main, const infer::CheckedPackage& package, const Dialect& dialect,
            sched::Interner& names, sched::Stack& stack);
-
-/// For `--emit lowered`.
-std::string print(const Code& code, sched::Stack& stack);
 
 }  // namespace hopacsota::core::lowered

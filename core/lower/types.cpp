@@ -7,7 +7,7 @@
 namespace hopacsota::core::lowered {
 
 using infer::Shape;
-using Source = syntax::TypeKind;
+using SourceType = syntax::TypeKind;
 
 std::uint32_t Lowering::rank(std::size_t position) const {
   return linker_.dialect.field_order == FieldOrder::declared ? static_cast<std::uint32_t>(position) : 0;
@@ -63,10 +63,10 @@ TypeId Lowering::forall_type(SpanId at, Name variable, const std::function<TypeI
 
 /// What the type names, if it is a global or a member of a module.
 const infer::Global* Lowering::global_type(syntax::TypeId id) {
-  if (ast_->kind(id) == Source::variable) return file_->global(id);
-  if (ast_->kind(id) != Source::apply) return nullptr;
+  if (ast_->kind(id) == SourceType::variable) return file_->global(id);
+  if (ast_->kind(id) != SourceType::apply) return nullptr;
   const auto& node = ast_->get<syntax::TypeApply>(id);
-  if (ast_->kind(node.argument) != Source::symbol) return nullptr;
+  if (ast_->kind(node.argument) != SourceType::symbol) return nullptr;
   const infer::Global* outer = linker_.stack.deeper([&] { return global_type(node.function); });
   if (outer == nullptr || outer->sort != infer::GlobalKind::module) return nullptr;
   return outer->type->module->find(infer::Space::type, ast_->get<syntax::SymbolType>(node.argument).name);
@@ -84,29 +84,29 @@ TypeId Lowering::dispatch(syntax::TypeId id) {
     return add<Node>(at, lowered, type(second), rest...);
   };
   switch (ast_->kind(id)) {
-    case Source::union_of:
-    case Source::unit: break;
-    case Source::wildcard: return metavariable(at, {});
-    case Source::metavariable: return metavariable(at, ast_->get<syntax::Metavariable>(id).name);
-    case Source::variable: return type_variable(at, ast_->get<syntax::TypeVariable>(id).name);
-    case Source::literal: return add<LiteralType>(at, ast_->get<syntax::LiteralType>(id).value);
-    case Source::symbol: return add<SymbolType>(at, ast_->get<syntax::SymbolType>(id).name);
-    case Source::exists: return add<ExistsType>(at);
-    case Source::of_term: return add<TypeOfTerm>(at, bottom_up(ast_->get<syntax::TypeOfTerm>(id).term));
-    case Source::macro: return add<MacroType>(at, pieces(ast_->get<syntax::MacroType>(id).pieces));
-    case Source::pair:
+    case SourceType::union_of:
+    case SourceType::unit: break;
+    case SourceType::wildcard: return metavariable(at, {});
+    case SourceType::metavariable: return metavariable(at, ast_->get<syntax::Metavariable>(id).name);
+    case SourceType::variable: return type_variable(at, ast_->get<syntax::TypeVariable>(id).name);
+    case SourceType::literal: return add<LiteralType>(at, ast_->get<syntax::LiteralType>(id).value);
+    case SourceType::symbol: return add<SymbolType>(at, ast_->get<syntax::SymbolType>(id).name);
+    case SourceType::exists: return add<ExistsType>(at);
+    case SourceType::of_term: return add<TypeOfTerm>(at, bottom_up(ast_->get<syntax::TypeOfTerm>(id).term));
+    case SourceType::macro: return add<MacroType>(at, pieces(ast_->get<syntax::MacroType>(id).pieces));
+    case SourceType::pair:
       return two(PairType{}, ast_->get<syntax::PairType>(id).first, ast_->get<syntax::PairType>(id).second);
-    case Source::apply:
+    case SourceType::apply:
       return two(TypeApply{}, ast_->get<syntax::TypeApply>(id).function, ast_->get<syntax::TypeApply>(id).argument);
-    case Source::function: {
+    case SourceType::function: {
       const auto& node = ast_->get<syntax::FunctionType>(id);
       return two(FunctionType{}, node.domain, node.range, FunctionForm::plain);
     }
-    case Source::forall: {
+    case SourceType::forall: {
       const auto& node = ast_->get<syntax::ForallType>(id);
       return forall_type(at, (*ast_)[node.parameter].name.name, [&] { return type(node.body); });
     }
-    case Source::record: {
+    case SourceType::record: {
       // The fields are lowered in the order in which they are evaluated; until then each holds its source.
       Few<FieldType> fields;
       for (const syntax::FieldType& field : (*ast_)[ast_->get<syntax::RecordType>(id).fields]) {

@@ -1,1 +1,1 @@
-hopacsota_component(package LINKS hopacsota_diagnostics hopacsota_stdlib)
+hopacsota_component(package LINKS hopacsota_os hopacsota_diagnostics hopacsota_stdlib)

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
-#include <fstream>
 #include <map>
 
 #include "core/package/package_file.h"
 #include "core/stdlib/stdlib.h"
+#include "os/files.h"
 
 namespace hopacsota::core::package {
 namespace {
@@ -18,27 +18,21 @@ constexpr std::string_view package_file_name = "package.spiproj";
 /// The folder that the bundled library appears to be in.
 constexpr std::string_view bundled_folder = "<core>";
 
-/// A file's text, or why it has none.
-struct Read {
-  std::string text;
-  std::error_code error;
-};
+using os::Read;
 
 Read read_file(const fs::path& path) {
-  Read read;
   if (path.native().starts_with(bundled_folder)) {
     const auto files = stdlib::files();
     const auto found = std::ranges::find(files, std::string_view(path.native()).substr(bundled_folder.size() + 1),
                                          &stdlib::File::path);
     if (found != files.end()) return {std::string(found->text), {}};
   }
-  const std::uintmax_t size = fs::file_size(path, read.error);
+  // Opening a pipe could wait for ever.
+  std::error_code error;
+  if (fs::is_other(path, error)) return {{}, std::make_error_code(std::errc::not_supported)};
   // A span counts bytes in 32 bits.
-  if (!read.error && size > INT32_MAX) read.error = std::make_error_code(std::errc::file_too_large);
-  if (read.error) return read;
-  read.text.resize(size);
-  if (!std::ifstream(path, std::ios::binary).read(read.text.data(), static_cast<std::streamsize>(size)))
-    read.error = {errno, std::generic_category()};
+  Read read = os::try_read_file(path, INT32_MAX);
+  read.text.erase(0, read.text.size() - os::without_byte_order_mark(read.text).size());
   return read;
 }
 

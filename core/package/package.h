@@ -8,7 +8,7 @@
 #include "core/base/options.h"
 #include "core/diagnostics/diagnostic.h"
 #include "core/diagnostics/sources.h"
-#include "sched/stack.h"
+#include "sched/support/stack.h"
 
 namespace hopacsota::core::package {
 

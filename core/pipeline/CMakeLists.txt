@@ -1,4 +1,4 @@
-hopacsota_component(build LINKS hopacsota_codegen hopacsota_front TEST_LINKS hopacsota_generate hopacsota_policies)
+hopacsota_component(pipeline LINKS hopacsota_codegen hopacsota_eval hopacsota_lower TEST_LINKS hopacsota_driver)
 if(HOPACSOTA_TESTS)
-  target_compile_definitions(build_benchmark PRIVATE "FIXTURES=\"${PROJECT_SOURCE_DIR}/fixtures\"")
+  target_compile_definitions(pipeline_benchmark PRIVATE "FIXTURES=\"${PROJECT_SOURCE_DIR}/fixtures\"")
 endif()

@@ -1,11 +1,12 @@
-#include "core/front/analysis.h"
+#include "core/pipeline/analysis.h"
 
 #include <algorithm>
 #include <variant>
 
-#include "core/front/cells.h"
+#include "core/code/print.h"
 #include "core/infer/check.h"
 #include "core/lower/lower.h"
+#include "core/pipeline/cells.h"
 #include "core/syntax/print.h"
 
 namespace hopacsota::core {

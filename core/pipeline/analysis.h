@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "core/base/options.h"
+#include "core/code/code.h"
 #include "core/diagnostics/diagnostic.h"
 #include "core/diagnostics/sources.h"
-#include "core/lower/code.h"
 #include "core/package/package.h"
 #include "sched/engine.h"
 

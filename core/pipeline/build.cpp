@@ -1,35 +1,15 @@
-#include "core/build/build.h"
+#include "core/pipeline/build.h"
 
 #include <tsl/robin_set.h>
 
 #include <algorithm>
 
-#include "core/codegen/generate.h"
 #include "core/diagnostics/render.h"
 #include "core/eval/stops.h"
+#include "core/pipeline/generation.h"
 
 namespace hopacsota::core {
 namespace {
-
-/// Code generation is a body too, since naming a type can fill a type cell.
-class GenerationKind final : public eval::SpiralKind<std::string> {
- public:
-  GenerationKind(const eval::Program& program, codegen::Generator generator, const eval::Specialization& main)
-      : SpiralKind(program, "generation"), generator_(generator), main_(main) {}
-
- private:
-  Filling evaluate(sched::Body& body, sched::Words /*key*/, sched::Label<std::string> /*label*/) const override {
-    return {{}, generator_(program(), body, main_)};
-  }
-
-  codegen::Generator generator_;
-  const eval::Specialization& main_;
-};
-
-codegen::Generator generator_for(const BuildOptions& options) {
-  if (options.emit == Emit::residual) return codegen::generate_listing;
-  return options.backend == Backend::c ? codegen::generate_c : codegen::generate_fsharp;
-}
 
 /// Gathers the outcome of the runs that follow the front end.
 class Compilation {
@@ -44,10 +24,9 @@ class Compilation {
   sched::Outcome run() && {
     engine_.limit_nesting(options_.limits.nested_bodies);
     if (const eval::Specialization* main = take(engine_.run("evaluate", program_.main))) {
-      const GenerationKind generation(program_, generator_for(options_), *main);
-      // The C backend collects its own globals.
+      const GenerationKind generation(program_, options_, *main);
       if (const std::string* code = take(engine_.run("generate", generation)))
-        outcome_.output = options_.backend == Backend::c ? *code : globals_ + *code;
+        outcome_.output = row_of(options_.backend).collects_globals ? *code : globals_ + *code;
     }
     outcome_.diagnostics = render(diagnostics_, program_.sources, options_.diagnostics);
     return std::move(outcome_);

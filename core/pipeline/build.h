@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "core/base/options.h"
-#include "core/front/analysis.h"
+#include "core/pipeline/analysis.h"
 #include "sched/engine.h"
 
 namespace hopacsota::core {

@@ -3,8 +3,8 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
-#include "core/build/test_workspace.h"
-#include "core/generate/generate.h"
+#include "core/pipeline/test_workspace.h"
+#include "driver/study/generate.h"
 
 namespace hopacsota::core {
 namespace {
@@ -68,9 +68,10 @@ void build_repeatedly(benchmark::State& state, const test::Workspace& workspace)
 
 void many_modules(benchmark::State& state) {
   test::Workspace workspace;
-  for (const generate::File& file : generate::package_of({.modules = static_cast<std::uint64_t>(state.range())})) {
+  for (const driver::generate::File& file :
+       driver::generate::package_of({.modules = static_cast<std::uint64_t>(state.range())})) {
     const std::string path = workspace.write(file.name, file.text);
-    if (file.name == generate::entry_name) workspace.options.entry = path;
+    if (file.name == driver::generate::entry_name) workspace.options.entry = path;
   }
   build_repeatedly(state, workspace);
 }

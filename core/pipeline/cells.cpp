@@ -1,4 +1,4 @@
-#include "core/front/cells.h"
+#include "core/pipeline/cells.h"
 
 #include <algorithm>
 

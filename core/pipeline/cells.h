@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "core/front/analysis.h"
 #include "core/infer/checked.h"
+#include "core/pipeline/analysis.h"
 
 namespace hopacsota::core::front {
 

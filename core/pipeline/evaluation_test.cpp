@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/build/test_workspace.h"
+#include "core/pipeline/test_workspace.h"
 
 namespace hopacsota::core {
 namespace {
@@ -29,11 +29,9 @@ TEST_F(Evaluation, WrapsIntegersAtTheirWidth) {
   EXPECT_EQ(of("1 / 0"), "EEV0008 ");
 }
 
-TEST_F(Evaluation, PrintsFloatsInEachDialectsShortestForm) {
+TEST_F(Evaluation, PrintsFloatsInTheirShortestForm) {
   EXPECT_EQ(of("0.1f64 + 0.2f64"), "0.30000000000000004\n");
   EXPECT_EQ(of("0.1f32 + 0.2f32"), "0.3f\n");
-  EXPECT_EQ(of("100000000000000000f64"), "1E+17.0\n");
-  options.dialect = &single_flight_dialect;
   EXPECT_EQ(of("100000000000000000f64"), "1E+17\n");
 }
 

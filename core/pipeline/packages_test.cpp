@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/build/test_workspace.h"
+#include "core/pipeline/test_workspace.h"
 
 namespace hopacsota::core {
 namespace {

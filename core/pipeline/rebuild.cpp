@@ -1,4 +1,4 @@
-#include "core/build/rebuild.h"
+#include "core/pipeline/rebuild.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "sched/hash.h"
+#include "sched/support/hash.h"
 
 namespace hopacsota::core {
 namespace {

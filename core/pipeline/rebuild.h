@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "core/build/build.h"
+#include "core/pipeline/build.h"
 
 namespace hopacsota::core {
 

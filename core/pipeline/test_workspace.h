@@ -4,10 +4,10 @@
 #include <string>
 #include <string_view>
 
-#include "core/build/build.h"
+#include "core/pipeline/build.h"
+#include "os/scratch_folder.h"
 #include "policies/policies.h"
 #include "sched/execute.h"
-#include "sim/explore/scratch_folder.h"
 
 namespace hopacsota::core::test {
 
@@ -52,7 +52,7 @@ class Workspace {
   BuildOptions options;
 
  private:
-  sim::ScratchFolder folder_;
+  os::ScratchFolder folder_;
 };
 
 }  // namespace hopacsota::core::test

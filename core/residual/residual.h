@@ -5,10 +5,11 @@
 #include <cstdint>
 #include <span>
 
-#include "core/eval/place.h"
-#include "core/eval/type.h"
+#include "core/residual/place.h"
+#include "core/residual/type.h"
+#include "sched/kind.h"
 
-namespace hopacsota::core::eval {
+namespace hopacsota::core::residual {
 
 /// A run-time variable or a literal.
 struct Atom {
@@ -106,4 +107,4 @@ struct Specialization {
   Name output_name = {};
 };
 
-}  // namespace hopacsota::core::eval
+}  // namespace hopacsota::core::residual

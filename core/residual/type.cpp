@@ -1,8 +1,8 @@
-#include "core/eval/type.h"
+#include "core/residual/type.h"
 
-#include "core/eval/small_vector.h"
+#include "core/base/small_vector.h"
 
-namespace hopacsota::core::eval {
+namespace hopacsota::core::residual {
 
 Types::Types(std::uint64_t salt)
     : interner_(salt),
@@ -45,4 +45,4 @@ Type Types::make_long(Word first, Word second, std::span<const Type> types, Word
   return Type(intern(words.view()));
 }
 
-}  // namespace hopacsota::core::eval
+}  // namespace hopacsota::core::residual

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "core/base/literal.h"
-#include "core/lower/nodes.h"
-#include "sched/interner.h"
+#include "core/code/nodes.h"
+#include "sched/support/interner.h"
 
-namespace hopacsota::core::eval {
+namespace hopacsota::core::residual {
 
 using sched::Word;
 using sched::Words;
@@ -195,9 +195,9 @@ class Types {
   std::array<Type, primitive_count> primitives_;
 };
 
-}  // namespace hopacsota::core::eval
+}  // namespace hopacsota::core::residual
 
 template <>
-struct std::hash<hopacsota::core::eval::Type> {
-  std::size_t operator()(hopacsota::core::eval::Type type) const { return type.hash(); }
+struct std::hash<hopacsota::core::residual::Type> {
+  std::size_t operator()(hopacsota::core::residual::Type type) const { return type.hash(); }
 };

@@ -1,4 +1,5 @@
 hopacsota_component(stdlib)
+hopacsota_python_tests(stdlib)
 
 # Each file of the package becomes a raw string literal.
 file(GLOB_RECURSE package_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/core" core/*.spi*)

@@ -5,8 +5,8 @@
 
 #include "core/base/dialect.h"
 #include "core/syntax/ast.h"
-#include "sched/interner.h"
-#include "sched/stack.h"
+#include "sched/support/interner.h"
+#include "sched/support/stack.h"
 
 namespace hopacsota::core::syntax {
 

@@ -9,7 +9,7 @@
 #include "core/syntax/characters.h"
 #include "core/syntax/token.h"
 #include "core/syntax/words.h"
-#include "sched/stack.h"
+#include "sched/support/stack.h"
 
 namespace hopacsota::core::syntax {
 

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "sched/test_policies.h"
+#include "sched/testing/test_policies.h"
 #include "sim/graph/capture.h"
 #include "sim/graph/graph_files.h"
 

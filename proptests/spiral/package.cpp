@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/build/build.h"
+#include "core/pipeline/build.h"
 #include "policies/parse.h"
 
 namespace hopacsota::proptests {

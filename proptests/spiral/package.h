@@ -4,9 +4,9 @@
 #include <memory>
 #include <string_view>
 
+#include "os/scratch_folder.h"
 #include "proptests/spiral/program.h"
 #include "sched/execute.h"
-#include "sim/explore/scratch_folder.h"
 
 namespace hopacsota::core {
 struct Analysis;
@@ -28,7 +28,7 @@ class Package {
   void save_in(const std::filesystem::path& target) const;
 
  private:
-  sim::ScratchFolder folder_;
+  os::ScratchFolder folder_;
   core::BuildOptions options_;
   std::shared_ptr<const core::Analysis> analysis_;
 };

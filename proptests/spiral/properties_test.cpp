@@ -10,10 +10,10 @@
 #include <set>
 #include <sstream>
 
+#include "driver/gate/native.h"
 #include "proptests/spiral/generators.h"
 #include "proptests/spiral/package.h"
 #include "sched/events.h"
-#include "sim/explore/native.h"
 
 namespace hopacsota::proptests {
 namespace {
@@ -162,7 +162,7 @@ TEST(GeneratedPrograms, ReturnInCWhatDirectEvaluationGives) {
     // Recursion may enter at a join point that has no annotation, and inlining may pass a limit.
     RC_PRE(expected && outcome.diagnostics.find("[EJP") == std::string::npos);
     if (outcome.status != "ok") RC_FAIL(outcome.diagnostics);
-    const sim::NativeRun run = sim::run_native(comparing_with(*expected, outcome.output));
+    const driver::NativeRun run = driver::run_native(comparing_with(*expected, outcome.output));
     if (run.exit_code != 0)
       RC_FAIL(fmt::format("this should give {}:\n{}{}", *expected, outcome.output, run.complaint));
   });

@@ -1,4 +1,4 @@
-hopacsota_component(value_programs LINKS hopacsota_bench rapidcheck)
+hopacsota_component(value_programs LINKS hopacsota_os rapidcheck)
 # The time goes to the C compilers, so optimizing this would only slow the build.
 target_compile_options(hopacsota_value_programs PRIVATE -O0)
 target_compile_definitions(hopacsota_value_programs PRIVATE "MODULES=\"${CMAKE_CURRENT_SOURCE_DIR}/modules\"")

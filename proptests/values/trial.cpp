@@ -5,8 +5,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "sim/bench/process.h"
-#include "sim/explore/scratch_folder.h"
+#include "os/process.h"
+#include "os/scratch_folder.h"
 
 namespace hopacsota::proptests::values {
 namespace {
@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 /// Leaves the command's output in the file `output`.
 std::optional<std::string> failure_of(const std::vector<std::string>& command, const fs::path& folder) {
-  const sim::Exit exit = sim::run_process({command, folder / "output", folder / "errors", 600});
+  const os::Exit exit = os::run_process({command, folder / "output", folder / "errors", 600});
   if (exit.code == 0 && !exit.has_timed_out) return std::nullopt;
   std::ostringstream errors;
   errors << std::ifstream(folder / "errors").rdbuf();
@@ -44,18 +44,16 @@ void write_package(const Batch& batch, const fs::path& folder) {
 }
 
 std::optional<std::string> fault_in(const Batch& batch, const std::string& program) {
-  const sim::ScratchFolder scratch;
+  const os::ScratchFolder scratch;
   const fs::path& folder = scratch.path();
   write_package(batch, folder);
   if (auto fault = failure_of({program, "build", folder / "main.spi", "-o", folder / "main.c"}, folder)) return fault;
   for (const std::string compiler : {"gcc", "clang-16"}) {
     const std::string binary = folder / ("by-" + compiler);
-    // Both compilers define the left shift of a negative number, and Spiral has it.
-    auto fault =
-        failure_of({compiler, "-trigraphs", "-Werror=implicit-function-declaration", "-Werror=int-conversion",
-                    "-Werror=incompatible-pointer-types", "-fsanitize=address,undefined,float-cast-overflow",
-                    "-fno-sanitize=shift-base", "-fno-sanitize-recover=all", "-o", binary, folder / "main.c", "-lm"},
-                   folder);
+    auto fault = failure_of({compiler, "-trigraphs", "-Werror=implicit-function-declaration", "-Werror=int-conversion",
+                             "-Werror=incompatible-pointer-types", "-fsanitize=address,undefined,float-cast-overflow",
+                             "-fno-sanitize-recover=all", "-o", binary, folder / "main.c", "-lm"},
+                            folder);
     if (!fault) fault = failure_of({binary}, folder);
     if (!fault) fault = difference_in(folder / "output", batch.terms.size());
     if (fault) return fmt::format("with {}, {}", compiler, *fault);

@@ -1,4 +1,4 @@
-#include "reports/document.h"
+#include "reports/format/document.h"
 
 #include <fmt/core.h>
 

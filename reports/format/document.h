@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "reports/table.h"
+#include "reports/format/table.h"
 
 namespace hopacsota::reports {
 

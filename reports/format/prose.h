@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "reports/table.h"
+#include "reports/format/table.h"
 
 namespace hopacsota::reports {
 

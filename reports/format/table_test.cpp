@@ -1,4 +1,4 @@
-#include "reports/table.h"
+#include "reports/format/table.h"
 
 #include <gtest/gtest.h>
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/prose.h"
+#include "reports/format/prose.h"
 #include "sim/explore/gate.h"
 
 namespace hopacsota::reports {

@@ -1,8 +1,8 @@
-#include "reports/hud.h"
+#include "reports/live/hud.h"
 
 #include <fmt/core.h>
 
-#include "reports/prose.h"
+#include "reports/format/prose.h"
 
 namespace hopacsota::reports {
 

@@ -1,11 +1,11 @@
-#include "reports/live_display.h"
+#include "reports/live/live_display.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <chrono>
 
-#include "reports/table.h"
+#include "reports/format/table.h"
 
 namespace hopacsota::reports {
 namespace {

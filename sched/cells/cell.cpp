@@ -1,11 +1,11 @@
-#include "sched/cell.h"
+#include "sched/cells/cell.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "sched/execute.h"
-#include "sched/hash.h"
+#include "sched/support/hash.h"
 
 namespace hopacsota::sched {
 
@@ -45,10 +45,10 @@ void OwnerBase::fail(std::unique_ptr<Failure> failure) && {
 }
 
 void OwnerBase::fill_erased(Answer answer, std::shared_ptr<const void> result) {
-  Cell::Work& work = std::exchange(cell_, nullptr)->work;
+  Cell& cell = *std::exchange(cell_, nullptr);
   // Other threads may be reading an announced answer.
-  if (!work.is_past_prologue) work.answer = answer;
-  work.result = std::move(result);
+  if (!cell.has_answer.load(std::memory_order_relaxed)) cell.work.answer = answer;
+  cell.work.result = std::move(result);
 }
 
 const Binding* OwnerBase::binding() const { return &cell_->binding; }

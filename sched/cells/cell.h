@@ -11,6 +11,7 @@
 
 #include "sched/engine.h"
 #include "sched/events.h"
+#include "sched/support/check.h"
 
 namespace hopacsota::sched {
 
@@ -80,7 +81,34 @@ struct Entry {
 
 /// One exact key, and its body.
 struct Cell {
-  enum class State : std::uint8_t { idle, queued, running, parked, ended, abandoned };
+  //   idle ──> queued ──> running ──> ended
+  //     └─(in place)───────^ │ ├────> parked or calling ──> queued
+  //                          │ └────> queued      (it announced, forked in place, or gave way to the cursor)
+  //                          └──────> abandoned   (its name key went to another cell, or the run is over)
+  //
+  // One that is not running is abandoned at once if it has no stack. When a run is over, all that has not ended is
+  // idle.
+  enum class State : std::uint8_t {
+    idle,
+    queued,
+    running,
+    /// It waits for a body that had started elsewhere.
+    parked,
+    /// It waits for a body that started in its place, and takes that worker back.
+    calling,
+    ended,
+    abandoned,
+  };
+
+  static constexpr bool may_move(State from, State to) {
+    switch (to) {
+      case State::idle: return from != State::running && from != State::ended;
+      case State::queued: return from != State::queued && from != State::ended && from != State::abandoned;
+      case State::running: return from == State::idle || from == State::queued;
+      case State::abandoned: return from == State::idle || from == State::queued || from == State::running;
+      default: return from == State::running;
+    }
+  }
 
   Cell(Key key, Binding& binding, BodyId id) : key(key), binding(binding), id(id) {}
 
@@ -91,6 +119,14 @@ struct Cell {
     return bound != nullptr ? *bound : *this;
   }
   bool is_superseded() { return &stand_in() != this; }
+
+  State state() const { return state_; }
+  bool is_waiting() const { return state_ == State::parked || state_ == State::calling; }
+  void move_to(State state) {
+    HOPACSOTA_CHECK(may_move(state_, state), "a cell moves only along the arrows of its life");
+    HOPACSOTA_CHECK(state != State::ended || task == nullptr, "a body that has ended holds no stack");
+    state_ = state;
+  }
 
   const Key key;
   const std::uint32_t hash = key.hash;
@@ -107,7 +143,6 @@ struct Cell {
   struct Work {
     Answer answer = 0;
     Word carried = 0;
-    bool is_past_prologue = false;
     std::shared_ptr<const void> result;
     std::unique_ptr<Failure> failure;
     std::exception_ptr exception;
@@ -117,9 +152,9 @@ struct Cell {
     Entry* last_entry = nullptr;
   } work;
   std::atomic<const Entry*> first_entry = nullptr;
+  /// Publishes the answer to bodies that hold no lock. A body that starts with it set is past its prologue.
   std::atomic<bool> has_answer = false;
 
-  State state = State::idle;
   /// While the body has a stack.
   Task* task = nullptr;
   Cell* next_waiter = nullptr;
@@ -132,6 +167,9 @@ struct Cell {
     std::uint64_t ticks = 0;
     std::size_t bytes = 0;
   } ahead;
+
+ private:
+  State state_ = State::idle;
 };
 
 /// Unwinds a body whose result nothing will read.

@@ -1,4 +1,4 @@
-#include "sched/cell_store.h"
+#include "sched/cells/cell_store.h"
 
 namespace hopacsota::sched {
 
@@ -16,6 +16,7 @@ Binding& CellStore::binding_for(Key name, Arena& arena) {
 }
 
 Cell& CellStore::make_cell(Key key, Binding& binding, Arena& arena) {
+  HOPACSOTA_CHECK(key.words.empty() || arena.holds(key.words.data()), "a key lasts as long as its cell");
   Cell* cell = new (arena.allocate(sizeof(Cell))) Cell(key, binding, static_cast<BodyId>(cells_.size()));
   cells_.push_back(cell);
   cell->next_namesake = std::exchange(binding.cells, cell);

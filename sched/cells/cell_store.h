@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "sched/arena.h"
-#include "sched/cell.h"
-#include "sched/table.h"
+#include "sched/cells/cell.h"
+#include "sched/support/arena.h"
+#include "sched/support/table.h"
 
 namespace hopacsota::sched {
 

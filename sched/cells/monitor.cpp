@@ -1,4 +1,4 @@
-#include "sched/monitor.h"
+#include "sched/cells/monitor.h"
 
 #include <algorithm>
 

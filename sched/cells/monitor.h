@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "sched/cell.h"
+#include "sched/cells/cell.h"
 #include "sched/execute.h"
 
 namespace hopacsota::sched {

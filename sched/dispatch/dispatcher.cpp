@@ -1,8 +1,7 @@
-#include "sched/dispatcher.h"
+#include "sched/dispatch/dispatcher.h"
 
-#include "sched/hash.h"
-#include "sched/injection.h"
-#include "sched/wait_graph.h"
+#include "sched/dispatch/wait_graph.h"
+#include "sched/support/hash.h"
 
 namespace hopacsota::sched {
 namespace {
@@ -16,39 +15,25 @@ Lead lead_for(const Policy& policy) {
 
 }  // namespace
 
-Dispatcher::Dispatcher(Monitor& monitor, const Policy& policy, Injection* injection)
-    : Engine(monitor, policy.salt),
-      policy_(policy),
-      scheduler_(policy.make_scheduler()),
-      injection_(injection),
-      interner_(policy.salt) {
-  if (injection_ != nullptr) injection_->build_began();
-}
+Dispatcher::Dispatcher(Monitor& monitor, const Policy& policy, Driver& driver, ReadyQueue& ready)
+    : Engine(monitor, policy.salt), policy_(policy), driver_(driver), ready_(ready), interner_(policy.salt) {}
 
 Merged<void> Dispatcher::evaluate(std::string_view phase, const KindBase& kind, Words key) {
   {
     const auto held = lock();
-    scheduler_->begin(phase);
-    if (injection_ != nullptr) injection_->run_began();
     lead_ = lead_for(policy_);
-    merge_.emplace(static_cast<Merge::Listener&>(*this), monitor(), injection_, nesting_limit());
+    merge_.emplace(static_cast<Merge::Listener&>(*this), monitor(), nesting_limit());
     merge_->begin(claim_root(phase, kind, key));
     advance();
   }
   try {
-    if (policy_.mode == Policy::Mode::simulation) {
-      drive_simulation(*this, *scheduler_, policy_.workers);
-    } else {
-      drive_threads(*this, *scheduler_);
-    }
+    driver_.drive(*this, phase);
   } catch (...) {
     abort(std::current_exception());
   }
   const auto held = lock();
   clear_away();
-  Merged<void> merged = merge_->finish();
-  if (injection_ != nullptr) injection_->run_ended(merged);
-  return merged;
+  return merge_->finish();
 }
 
 Cell& Dispatcher::claim_root(std::string_view phase, const KindBase& kind, Words key) {
@@ -78,21 +63,15 @@ Cell& Dispatcher::claim(Worker& worker, Key key, const Key& name, Need need, Sit
   monitor().claimed(cell);
   if (need == Need::fork && !cell.is_superseded() && !policy_.forks_in_place) {
     queue(cell);
-    if (has_work_to_spare()) bell_.ring();
+    if (has_work_to_spare()) driver_.offer_work();
   }
   return cell;
 }
 
 std::pair<Cell&, bool> Dispatcher::insert(Arena& arena, const Key& key, const Key& name) {
-  Binding* binding = &store_.binding_for(name, arena);
-  if (Cell* cell = find(key)) {
-    if (injection_ == nullptr || injection_->claims_atomically()) return {*cell, false};
-    binding = arena.make<Binding>(binding->key);
-  }
-  if (injection_ != nullptr && !injection_->tells_namesakes_apart() && binding->cells != nullptr) {
-    return {*binding->cells, false};
-  }
-  return {store_.make_cell(key, *binding, arena), true};
+  // Another body may have claimed the key between this one's miss and its taking the lock.
+  if (Cell* cell = find(key)) return {*cell, false};
+  return {store_.make_cell(key, store_.binding_for(name, arena), arena), true};
 }
 
 bool Dispatcher::must_give_way(Cell& cell, std::size_t bytes_held) {
@@ -104,7 +83,7 @@ bool Dispatcher::must_give_way(Cell& cell, std::size_t bytes_held) {
   } else {
     lead_.polled_ahead(cell, bytes_held);
   }
-  if (has_work_to_spare()) bell_.ring();
+  if (has_work_to_spare()) driver_.offer_work();
   return must_yield_to_cursor(cell);
 }
 
@@ -115,7 +94,7 @@ bool Dispatcher::has_work_to_spare() const {
 }
 
 bool Dispatcher::must_yield_to_cursor(const Cell& cell) const {
-  return &cell != &cursor() && lead_.is_pressing() && (lead_.is_full() || cursor().state == State::queued);
+  return &cell != &cursor() && lead_.is_pressing() && (lead_.is_full() || cursor().state() == State::queued);
 }
 
 Worker& Dispatcher::worker(std::size_t index) {
@@ -126,21 +105,17 @@ Worker& Dispatcher::worker(std::size_t index) {
   return *workers_[index];
 }
 
-void Dispatcher::count_this_thread() {
-  if (std::ranges::find(threads_, std::this_thread::get_id()) != threads_.end()) return;
-  threads_.push_back(std::this_thread::get_id());
-  monitor().statistics().threads = threads_.size();
-}
-
 void Dispatcher::enter(Worker& worker, Cell& cell) {
-  if (cell.task == nullptr) cell.task = new Task(*this, cell, policy_.mode == Policy::Mode::simulation);
-  if (cell.state == State::queued) ready_.erase(cell);
+  check_lock();
+  HOPACSOTA_CHECK(worker.cell == nullptr, "a worker holds one body at a time");
+  if (cell.task == nullptr) cell.task = make_task(cell);
+  if (cell.state() == State::queued) ready_.erase(cell);
   if (cell.is_superseded()) {
     cell.task->condemn();
   } else if (cell.binding.bound.load(std::memory_order_relaxed) == nullptr) {
     lead_.started_ahead(cell);
   }
-  cell.state = State::running;
+  cell.move_to(State::running);
   worker.cell = &cell;
   ++running_;
   std::uint64_t& schedule = monitor().statistics().schedule;
@@ -149,6 +124,7 @@ void Dispatcher::enter(Worker& worker, Cell& cell) {
 }
 
 Cell* Dispatcher::settle(Worker& worker) {
+  check_lock();
   Cell& cell = *worker.cell;
   Cell* next = nullptr;
   switch (cell.task->request()) {
@@ -162,24 +138,24 @@ Cell* Dispatcher::settle(Worker& worker) {
     case Task::Request::announce:
       leave(worker, cell.is_superseded() ? State::abandoned : State::queued, Leave::announced);
       next = publish_answer(cell);
-      if (next == nullptr || (policy_.forks_in_place && cell.state == State::queued)) {
+      if (next == nullptr || (policy_.forks_in_place && cell.state() == State::queued)) {
         cell.displaced = std::exchange(next, &cell);
       }
       break;
     case Task::Request::end: {
       const bool is_filled = cell.work.failure == nullptr && cell.work.exception == nullptr;
       leave(worker, State::ended, is_filled ? Leave::filled : Leave::failed);
-      if (is_filled && !cell.work.is_past_prologue) next = publish_answer(cell);
-      if (next == nullptr && cell.displaced != nullptr && cell.displaced->state == State::queued) next = cell.displaced;
-      if (injection_ != nullptr) injection_->body_ended(cell);
+      if (is_filled && !cell.has_answer.load(std::memory_order_relaxed)) next = publish_answer(cell);
+      if (next == nullptr && cell.displaced != nullptr && cell.displaced->state() == State::queued)
+        next = cell.displaced;
       break;
     }
     case Task::Request::abandon: leave(worker, State::abandoned, Leave::abandoned); break;
   }
   advance();
-  if (next == nullptr || is_over() || next->state == State::abandoned) return nullptr;
+  if (next == nullptr || is_over() || next->state() == State::abandoned) return nullptr;
   if (!must_yield_to_cursor(*next)) return next;
-  if (next->state == State::idle) queue(*next);
+  if (next->state() == State::idle) queue(*next);
   return nullptr;
 }
 
@@ -187,7 +163,7 @@ Cell* Dispatcher::fork_in_place(Worker& worker) {
   Cell& cell = *worker.cell;
   Cell& callee = cell.task->awaited();
   // Another worker may have come to it since the claim.
-  if (callee.state != State::idle || callee.is_superseded()) return nullptr;
+  if (callee.state() != State::idle || callee.is_superseded()) return nullptr;
   callee.displaced = &cell;
   leave(worker, State::queued, Leave::called, &callee);
   return &callee;
@@ -198,15 +174,14 @@ Cell* Dispatcher::wait(Worker& worker) {
   // The merge may be about to bind the name key, and then another cell is the one to wait for.
   merge_->advance();
   Cell& callee = cell.task->awaited().stand_in();
-  const bool looks = injection_ == nullptr || injection_->looks_before_parking();
   if (cell.is_superseded()) cell.task->condemn();
-  if (cell.is_superseded() || (looks && callee.has_answer.load(std::memory_order_relaxed))) return nullptr;
+  if (cell.is_superseded() || has_answer_now(callee)) return nullptr;
 
-  const bool is_free = callee.state == State::idle || callee.state == State::queued;
-  cell.task->has_called = is_free && callee.task == nullptr;
-  if (!cell.task->has_called) ++monitor().statistics().coverage.parks;
+  const bool is_free = callee.state() == State::idle || callee.state() == State::queued;
+  const bool calls = is_free && callee.task == nullptr;
+  if (!calls) ++monitor().statistics().coverage.parks;
   cell.next_waiter = std::exchange(callee.binding.waiters, &cell);
-  leave(worker, State::parked, cell.task->has_called ? Leave::called : Leave::parked, &callee);
+  leave(worker, calls ? State::calling : State::parked, calls ? Leave::called : Leave::parked, &callee);
   return is_free ? &callee : nullptr;
 }
 
@@ -219,9 +194,9 @@ void Dispatcher::leave(Worker& worker, State state, Leave why, const Cell* other
                         .other = other != nullptr ? other->id : BodyId::none,
                         .site = other != nullptr ? cell.task->site() : nullptr,
                         .progress = cell.work.progress});
-  if (cell.task->request() >= Task::Request::announce) delete std::exchange(cell.task, nullptr);
+  if (cell.task->has_returned()) delete std::exchange(cell.task, nullptr);
   if (state == State::queued) return queue(cell);
-  cell.state = state;
+  cell.move_to(state);
 }
 
 Cell* Dispatcher::publish_answer(Cell& cell) {
@@ -236,8 +211,8 @@ Cell* Dispatcher::wake(Binding& binding, Wakes wakes) {
     Cell& waiter = **link;
     if (wakes(waiter.task->awaited())) {
       *link = waiter.next_waiter;
+      if (waiter.state() == State::calling) caller = &waiter;
       queue(waiter);
-      if (waiter.task->has_called) caller = &waiter;
     } else {
       link = &waiter.next_waiter;
     }
@@ -249,24 +224,26 @@ void Dispatcher::bound(Cell& cell) {
   for (Cell* namesake = cell.binding.cells; namesake != nullptr; namesake = namesake->next_namesake) {
     lead_.reached(*namesake);
     // One that has a stack is unwound when a worker next enters it.
-    if (namesake == &cell || namesake->task != nullptr || namesake->state == State::ended) continue;
-    if (namesake->state == State::queued) {
+    if (namesake == &cell || namesake->task != nullptr || namesake->state() == State::ended) continue;
+    if (namesake->state() == State::queued) {
       ready_.erase(*namesake);
       monitor().send(*namesake, {.type = Event::Type::dropped});
     }
-    namesake->state = State::abandoned;
+    namesake->move_to(State::abandoned);
   }
   // Whoever waits for a namesake, be it running, failed or endless, now wants this cell's answer.
   wake(cell.binding, [&](Cell& awaited) { return &awaited != &cell; });
 }
 
 void Dispatcher::advance() {
+  check_lock();
   merge_->advance();
-  if (!is_over() && cursor().state == State::idle) queue(cursor());
+  if (!is_over() && cursor().state() == State::idle) queue(cursor());
 }
 
 void Dispatcher::queue(Cell& cell) {
-  cell.state = State::queued;
+  check_lock();
+  cell.move_to(State::queued);
   ready_.insert(cell);
   monitor().send(cell, {.type = Event::Type::queued});
 }
@@ -277,12 +254,13 @@ void Dispatcher::clear_away() {
   for (const std::unique_ptr<Worker>& worker : workers_) {
     if (worker->cell != nullptr) leave(*worker, State::abandoned, Leave::abandoned);
   }
+  HOPACSOTA_CHECK(running_ == 0, "nothing runs once a run is over");
   ready_.clear();
   for (Cell* cell : store_.cells()) {
     cell->ahead = {};
     // A failed cell may have waiters, and so may one that never started.
     cell->binding.waiters = nullptr;
-    if (cell->state == State::ended || cell->state == State::idle) continue;
+    if (cell->state() == State::ended || cell->state() == State::idle) continue;
     if (const std::unique_ptr<Task> task{std::exchange(cell->task, nullptr)}) {
       task->condemn();
       task->go_on(worker(0));
@@ -291,7 +269,7 @@ void Dispatcher::clear_away() {
     cell->work = {};
     cell->first_entry = nullptr;
     cell->has_answer = false;
-    cell->state = State::idle;
+    cell->move_to(State::idle);
   }
 }
 

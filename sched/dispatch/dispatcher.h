@@ -1,42 +1,36 @@
 #pragma once
 
-// The engine of every policy but `inline`: the life of a cell, from its claim to its end.
-//
-//   idle ──> queued ──> running ──> ended
-//     └─(in place)───────^ │ ├────> parked ──> queued
-//                          │ └────> queued      (it announced, forked in place, or gave way to the cursor)
-//                          └──────> abandoned   (its name key went to another cell, or the run is over)
+// The engine of every policy but `inline`: the life of a cell, from its claim to its end. `Cell::State` shows the
+// moves.
 //
 // One lock guards all of these moves and the merge. A reference to a cell that exists, and an await of an answer that
-// is there, take no lock. A driver (`threads.cpp`, `simulation.cpp`) decides only which body a worker enters next.
+// is there, take no lock. A driver decides only which body a worker enters next.
 
 #include <memory>
-#include <mutex>
 #include <optional>
-#include <thread>
 #include <vector>
 
-#include "sched/bell.h"
-#include "sched/cell_store.h"
-#include "sched/lead.h"
-#include "sched/merge.h"
-#include "sched/monitor.h"
+#include "sched/cells/cell_store.h"
+#include "sched/cells/monitor.h"
+#include "sched/dispatch/driver.h"
+#include "sched/dispatch/lead.h"
+#include "sched/dispatch/merge.h"
+#include "sched/dispatch/task.h"
 #include "sched/policy.h"
-#include "sched/ready_set.h"
-#include "sched/task.h"
+#include "sched/support/held_mutex.h"
 
 namespace hopacsota::sched {
 
-class Dispatcher final : public Engine, private Merge::Listener {
+class Dispatcher : public Engine, protected Merge::Listener {
  public:
-  Dispatcher(Monitor& monitor, const Policy& policy, Injection* injection);
+  Dispatcher(Monitor& monitor, const Policy& policy, Driver& driver, ReadyQueue& ready);
 
   using Engine::monitor;
   Interner& interner() { return interner_; }
   const Policy& policy() const { return policy_; }
-  Scheduler& scheduler() { return *scheduler_; }
-  Injection* injection() const { return injection_; }
-  std::unique_lock<std::mutex> lock() { return short_lock(mutex_); }
+  HeldLock lock() { return short_lock(mutex_); }
+  /// Only for checks.
+  bool is_locked_here() const { return mutex_.is_held_here(); }
 
   // For running bodies, which do not hold the lock.
 
@@ -54,31 +48,39 @@ class Dispatcher final : public Engine, private Merge::Listener {
   bool is_over() const { return merge_->is_over(); }
   Cell& cursor() const { return merge_->cursor(); }
   const Lead& lead() const { return lead_; }
-  const ReadySet& ready() const { return ready_; }
   std::size_t running() const { return running_; }
   /// Whether an idle thread should take a ready body.
   bool has_work_to_spare() const;
-  Bell& bell() { return bell_; }
   /// Made on first use, so a simulation may have any number.
   Worker& worker(std::size_t index);
-  void count_this_thread();
 
   /// Gives an idle or queued body to a worker that holds none.
   void enter(Worker& worker, Cell& cell);
   /// Acts on the request of the worker's body. Returns the body that this worker should enter next, if there is one.
-  Cell* settle(Worker& worker);
+  virtual Cell* settle(Worker& worker);
   /// Ends the run, in which nothing can move, with an internal error.
   void stall();
   void abort(std::exception_ptr exception) { merge_->abort(std::move(exception)); }
 
- private:
+ protected:
   Merged<void> evaluate(std::string_view phase, const KindBase& kind, Words key) override;
+  /// The cell, and whether it is new.
+  virtual std::pair<Cell&, bool> insert(Arena& arena, const Key& key, const Key& name);
+  virtual Task* make_task(Cell& cell) { return new Task(*this, cell, is_simulated()); }
+  /// The second look of a body that is about to park.
+  virtual bool has_answer_now(const Cell& cell) const { return cell.has_answer.load(std::memory_order_relaxed); }
+
+  CellStore& store() { return store_; }
+  bool is_simulated() const { return policy_.mode == Policy::Mode::simulation; }
+
+ private:
   void bound(Cell& cell) override;
   void closed(Cell& cell) override { lead_.closed(cell); }
 
   Cell& claim_root(std::string_view phase, const KindBase& kind, Words key);
-  /// The cell, and whether it is new.
-  std::pair<Cell&, bool> insert(Arena& arena, const Key& key, const Key& name);
+  void check_lock() const {
+    HOPACSOTA_CHECK(is_simulated() || is_locked_here(), "cells and the merge move under the lock");
+  }
   void advance();
   void queue(Cell& cell);
   void leave(Worker& worker, Cell::State state, Leave why, const Cell* other = nullptr);
@@ -92,24 +94,17 @@ class Dispatcher final : public Engine, private Merge::Listener {
   void clear_away();
 
   const Policy& policy_;
-  std::unique_ptr<Scheduler> scheduler_;
-  Injection* injection_;
+  Driver& driver_;
+  ReadyQueue& ready_;
   Interner interner_;
   std::vector<std::unique_ptr<Worker>> workers_;
   CellStore store_;
   InsertOnlyTable<Cell> exact_;
 
-  alignas(64) std::mutex mutex_;
+  alignas(64) HeldMutex mutex_;
   std::optional<Merge> merge_;
   Lead lead_{0};
-  ReadySet ready_;
   std::size_t running_ = 0;
-  std::vector<std::thread::id> threads_;
-  Bell bell_;
 };
-
-/// Each of these runs bodies until the run is over.
-void drive_threads(Dispatcher& dispatcher, Scheduler& scheduler);
-void drive_simulation(Dispatcher& dispatcher, Scheduler& scheduler, std::size_t workers);
 
 }  // namespace hopacsota::sched

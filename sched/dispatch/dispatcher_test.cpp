@@ -4,9 +4,9 @@
 #include <map>
 #include <thread>
 
-#include "sched/injection.h"
-#include "sched/lead.h"
-#include "sched/test_policies.h"
+#include "sched/dispatch/injection.h"
+#include "sched/dispatch/lead.h"
+#include "sched/testing/test_policies.h"
 
 namespace hopacsota::sched::test {
 namespace {
@@ -116,7 +116,7 @@ TEST(Dispatcher, PrintsTheWaitForGraphOfAStall) {
   std::string message;
   for (std::uint64_t seed = 0; seed < 200 && message.empty(); ++seed) {
     try {
-      execute(workload_of({{{{fork(1), await(1)}}, {}}}), policies::sim(seed, 2), nullptr, &fault);
+      execute_injected(workload_of({{{{fork(1), await(1)}}, {}}}), policies::sim(seed, 2), nullptr, &fault);
     } catch (const InternalError& error) {
       message = error.what();
     }

@@ -1,11 +1,14 @@
 #pragma once
 
-#include "sched/cell.h"
+#include <memory>
+
+#include "sched/dispatch/dispatcher.h"
+#include "sched/execute.h"
 
 namespace hopacsota::sched {
 
 /// The seams at which a defect can be put into the engine, to show that the gate would catch it. Each default is the
-/// right behaviour. `inline` is never injected. Calls come with the dispatcher's lock held.
+/// right behaviour. `inline` is never injected. Calls never overlap, but for those that only ask `Whether`.
 class Injection {
  public:
   virtual ~Injection() = default;
@@ -23,7 +26,7 @@ class Injection {
   virtual std::optional<Answer> read_pending(const Cell& /*cell*/) { return std::nullopt; }
   /// How many bodies a cell is nested in, when `open` are on the merge's path.
   virtual std::size_t depth(const Cell& /*cell*/, std::size_t open) { return open; }
-  /// As `Body::number`.
+  /// As `output_number`.
   virtual std::size_t number(const Binding& /*label*/, std::size_t met) { return met; }
 
   virtual void build_began() {}
@@ -31,5 +34,12 @@ class Injection {
   virtual void body_ended(const Cell& /*cell*/) {}
   virtual void run_ended(Merged<void>& /*merged*/) {}
 };
+
+/// A dispatcher that takes its seams from the injection. The plain one knows nothing of this.
+std::unique_ptr<Dispatcher> make_injected_dispatcher(Monitor& monitor, const Policy& policy, Driver& driver,
+                                                     ReadyQueue& ready, Injection& injection);
+
+/// As `execute`, on such a dispatcher if there is an injection.
+Execution execute_injected(const Workload& workload, const Policy& policy, EventConsumer* events, Injection* injection);
 
 }  // namespace hopacsota::sched

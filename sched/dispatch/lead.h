@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "sched/cell.h"
+#include "sched/cells/cell.h"
 
 namespace hopacsota::sched {
 

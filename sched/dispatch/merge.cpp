@@ -1,7 +1,6 @@
-#include "sched/merge.h"
+#include "sched/dispatch/merge.h"
 
-#include "sched/injection.h"
-#include "sched/monitor.h"
+#include "sched/cells/monitor.h"
 
 namespace hopacsota::sched {
 
@@ -21,7 +20,7 @@ void Merge::advance() {
       if (const Entry* entry = open.next->load(std::memory_order_acquire)) {
         open.next = &entry->next;
         std::visit([this](const auto& what) { visit(what); }, entry->what);
-      } else if (open.cell->state == Cell::State::ended) {
+      } else if (open.cell->state() == Cell::State::ended) {
         close(*open.cell);
       } else {
         return;
@@ -37,13 +36,15 @@ void Merge::visit(const Reference& reference) {
   const Binding& binding = cell.binding;
   Cell* bound = binding.bound.load(std::memory_order_relaxed);
   if (bound == nullptr) {
-    const std::size_t depth = injection_ != nullptr ? injection_->depth(cell, path_.size()) : path_.size();
-    if (depth >= nesting_limit_) return stop({.cause = Stop::Cause::too_deep}, &reference);
+    if (listener_.depth_of(cell, path_.size()) >= nesting_limit_)
+      return stop({.cause = Stop::Cause::too_deep}, &reference);
     if (cell.claimer != &cursor()) ++monitor_.statistics().coverage.foreign_claims;
     monitor_.referred(cursor(), reference);
     return expand(cell, reference.site);
   }
   if (!binding.is_answered) {
+    HOPACSOTA_CHECK(binding.open_at < path_.size() && path_[binding.open_at].cell == bound,
+                    "a bound name key without an answer is on the path");
     if (cell.kind().on_reentry() == OnReentry::run_again) return abort(std::make_exception_ptr(Restart{"reentry"}));
     if (reference.need == Need::await) {
       return stop({.cause = Stop::Cause::cycle, .cycle_start = binding.open_at}, &reference);
@@ -73,6 +74,8 @@ void Merge::visit(const EndOfPrologue& end) {
 }
 
 void Merge::expand(Cell& cell, Site site) {
+  HOPACSOTA_CHECK(cell.binding.bound == nullptr && cell.binding.open_at == Binding::not_open,
+                  "a name key is bound once");
   cell.binding.bound.store(&cell, std::memory_order_release);
   cell.binding.open_at = path_.size();
   path_.push_back({&cell, site, &cell.first_entry});
@@ -81,6 +84,8 @@ void Merge::expand(Cell& cell, Site site) {
 }
 
 void Merge::close(Cell& cell) {
+  HOPACSOTA_CHECK(cell.binding.bound == &cell && cell.binding.open_at == path_.size() - 1,
+                  "the innermost open body closes first");
   if (cell.work.exception) return abort(cell.work.exception);
   if (cell.work.failure) return stop({.cause = Stop::Cause::failure, .failure = cell.work.failure.get()});
   cell.binding.is_answered = true;

@@ -13,11 +13,9 @@
 #include <exception>
 #include <vector>
 
-#include "sched/cell.h"
+#include "sched/cells/cell.h"
 
 namespace hopacsota::sched {
-
-class Injection;
 
 /// The walk of one run. Calls never overlap.
 class Merge {
@@ -27,13 +25,15 @@ class Merge {
     /// The cell's name key has just been bound to it.
     virtual void bound(Cell& cell) = 0;
     virtual void closed(Cell& cell) = 0;
+    /// How many bodies a cell is nested in, when `open` are on the path.
+    virtual std::size_t depth_of(const Cell& /*cell*/, std::size_t open) { return open; }
 
    protected:
     ~Listener() = default;
   };
 
-  Merge(Listener& listener, Monitor& monitor, Injection* injection, std::size_t nesting_limit)
-      : listener_(listener), monitor_(monitor), injection_(injection), nesting_limit_(nesting_limit) {}
+  Merge(Listener& listener, Monitor& monitor, std::size_t nesting_limit)
+      : listener_(listener), monitor_(monitor), nesting_limit_(nesting_limit) {}
 
   void begin(Cell& root);
   /// Walks as far as the lists go.
@@ -43,7 +43,10 @@ class Merge {
 
   bool is_over() const { return is_over_; }
   /// Only until the run is over.
-  Cell& cursor() const { return *path_.back().cell; }
+  Cell& cursor() const {
+    HOPACSOTA_CHECK(!path_.empty(), "a run that is not over has an open body");
+    return *path_.back().cell;
+  }
 
   /// Once the run is over and no body is running.
   Merged<void> finish();
@@ -67,7 +70,6 @@ class Merge {
 
   Listener& listener_;
   Monitor& monitor_;
-  Injection* injection_;
   std::size_t nesting_limit_;
   std::vector<Open> path_;
   bool is_over_ = false;

@@ -1,4 +1,4 @@
-#include "sched/test_policies.h"
+#include "sched/testing/test_policies.h"
 
 namespace hopacsota::sched::test {
 namespace {

@@ -1,7 +1,6 @@
-#include "sched/task.h"
+#include "sched/dispatch/task.h"
 
-#include "sched/dispatcher.h"
-#include "sched/injection.h"
+#include "sched/dispatch/dispatcher.h"
 
 namespace hopacsota::sched {
 
@@ -11,11 +10,13 @@ Task::Task(Dispatcher& dispatcher, Cell& cell, bool is_simulated)
       fiber_(Fiber::start([](void* task) { static_cast<Task*>(task)->run(); }, this)),
       stack_(fiber_->low_mark()),
       is_simulated_(is_simulated),
-      operation_(cell.work.is_past_prologue ? Operation::go_on : Operation::start) {
+      operation_(cell.has_answer ? Operation::go_on : Operation::start) {
   spend(cell.work.cost.steps);
 }
 
 void Task::go_on(Worker& worker) {
+  HOPACSOTA_CHECK(is_condemned_ || !dispatcher_.is_locked_here(), "a body runs without the lock");
+  HOPACSOTA_CHECK(is_condemned_ || worker.cell == &cell(), "a body uses the arena of the worker that holds it");
   worker_ = &worker;
   use_arena(worker.arena);
   ++cell().work.progress;
@@ -33,10 +34,11 @@ void Task::run() noexcept {
     cell().work.exception = std::current_exception();
     request_ = Request::end;
   }
+  has_returned_ = true;
 }
 
 Task::Request Task::run_part() {
-  if (cell().work.is_past_prologue || !cell().kind().announces(cell().key.words)) {
+  if (cell().has_answer || !cell().kind().announces(cell().key.words)) {
     run_rest();
   } else if (run_prologue()) {
     step(Operation::announce);
@@ -48,21 +50,16 @@ Task::Request Task::run_part() {
 }
 
 const Binding* Task::fork_erased(const KindBase& kind, Words key, Site site) {
-  return &refer(kind, key, Need::fork, site).first.binding;
+  return &refer(kind, key, Need::fork, site).binding;
 }
 
 Body::Reply Task::await_erased(const KindBase& kind, Words key, Site site) {
   // The reference is listed before the body parks: if this wait closes a cycle, the merge finds it by following that.
-  const auto [callee, is_listed] = refer(kind, key, Need::await, site);
+  Cell& callee = refer(kind, key, Need::await, site);
   for (;;) {
-    const Cell& source = callee.stand_in();
-    if (source.has_answer.load(std::memory_order_acquire)) {
-      if (is_listed) append(Acceptance{&callee.binding, source.work.answer});
-      return {&callee.binding, source.work.answer, &source};
-    }
-    if (Injection* injection = dispatcher_.injection()) [[unlikely]] {
-      const auto lock = dispatcher_.lock();
-      if (const auto answer = injection->read_pending(source)) return {&callee.binding, *answer, nullptr};
+    if (const std::optional<Reply> reply = reply_from(callee.stand_in())) {
+      append(Acceptance{&callee.binding, reply->answer});
+      return *reply;
     }
     step(Operation::wait, site);
     awaited_ = &callee;
@@ -71,7 +68,12 @@ Body::Reply Task::await_erased(const KindBase& kind, Words key, Site site) {
   }
 }
 
-std::pair<Cell&, bool> Task::refer(const KindBase& kind, Words key, Need need, Site site) {
+std::optional<Body::Reply> Task::reply_from(const Cell& source) {
+  if (!source.has_answer.load(std::memory_order_acquire)) return std::nullopt;
+  return Reply{&source.binding, source.work.answer, &source};
+}
+
+Cell& Task::refer(const KindBase& kind, Words key, Need need, Site site) {
   step(Operation::refer, site);
   ++cell().work.references;
   const Key exact(dispatcher_.salt(), kind, key);
@@ -81,15 +83,13 @@ std::pair<Cell&, bool> Task::refer(const KindBase& kind, Words key, Need need, S
     step(Operation::insert, site);
     callee = &dispatcher_.claim(*worker_, exact, name_key(*worker_, kind, key), need, site);
   }
-  const Injection* injection = dispatcher_.injection();
-  const bool is_listed = injection == nullptr || injection->lists_hits() || callee->claimer == &cell();
-  if (is_listed) append(Reference{callee, site, need, cost()});
+  append(Reference{callee, site, need, cost()});
   if (is_miss && need == Need::fork && dispatcher_.policy().forks_in_place) {
     awaited_ = callee;
     site_ = site;
     switch_out(Request::fork);
   }
-  return {*callee, is_listed};
+  return *callee;
 }
 
 Key Task::name_key(Worker& worker, const KindBase& kind, Words key) {
@@ -111,13 +111,6 @@ void Task::emit(std::uint32_t channel, std::string_view text) {
 void Task::poll_erased(std::size_t bytes_held) {
   step(Operation::poll);
   if (dispatcher_.must_give_way(cell(), bytes_held)) switch_out(Request::yield);
-}
-
-std::size_t Task::number_erased(const Binding* binding, std::size_t met) {
-  Injection* injection = dispatcher_.injection();
-  if (injection == nullptr) return met;
-  const auto lock = dispatcher_.lock();
-  return injection->number(*binding, met);
 }
 
 void Task::append(const Entry::What& what) {

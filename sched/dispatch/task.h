@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "sched/body.h"
-#include "sched/cell.h"
-#include "sched/fiber.h"
+#include "sched/cells/cell.h"
+#include "sched/support/fiber.h"
 
 namespace hopacsota::sched {
 
@@ -23,7 +24,7 @@ struct alignas(64) Worker {
 
 /// A body on a fiber of its own. It never changes its own state: it switches out with a request, and its worker acts on
 /// that. So no other worker can see it as parked while it is still on this one's stack.
-class Task final : public Body {
+class Task : public Body {
  public:
   enum class Request : std::uint8_t {
     /// Only in simulation: it can go on, with `operation`.
@@ -33,7 +34,6 @@ class Task final : public Body {
     yield,
     /// It has forked `awaited`, which is to run in its place.
     fork,
-    // After these three the fiber's call has returned.
     announce,
     end,
     abandon,
@@ -41,6 +41,7 @@ class Task final : public Body {
 
   /// A task that is simulated switches out before every operation.
   Task(Dispatcher& dispatcher, Cell& cell, bool is_simulated);
+  virtual ~Task() = default;
 
   /// Runs the body until its next request.
   void go_on(Worker& worker);
@@ -51,6 +52,8 @@ class Task final : public Body {
   Key name_key(Worker& worker, const KindBase& kind, Words key);
 
   Request request() const { return request_; }
+  /// Whether the fiber's call is over, so that nothing is left to go on with.
+  bool has_returned() const { return has_returned_; }
   Operation operation() const { return operation_; }
   Site site() const { return site_; }
   Cell& awaited() const { return *awaited_; }
@@ -58,20 +61,20 @@ class Task final : public Body {
   void expect_same(Expectation expected, Expectation observed, Site site) override;
   void emit(std::uint32_t channel, std::string_view text) override;
 
-  /// Whether the body that it waits for started in its place.
-  bool has_called = false;
+ protected:
+  /// The answer that a cell has published, if any.
+  virtual std::optional<Reply> reply_from(const Cell& source);
+  /// Adds to the body's list.
+  virtual void append(const Entry::What& what);
 
  private:
   const Binding* fork_erased(const KindBase& kind, Words key, Site site) override;
   Reply await_erased(const KindBase& kind, Words key, Site site) override;
   void poll_erased(std::size_t bytes_held) override;
-  std::size_t number_erased(const Binding* binding, std::size_t met) override;
 
   void run() noexcept;
   Request run_part();
-  /// The cell, and whether the reference is on this body's list.
-  std::pair<Cell&, bool> refer(const KindBase& kind, Words key, Need need, Site site);
-  void append(const Entry::What& what);
+  Cell& refer(const KindBase& kind, Words key, Need need, Site site);
   Cost cost() const;
   void step(Operation operation, Site site = nullptr);
   void switch_out(Request request);
@@ -82,6 +85,7 @@ class Task final : public Body {
   Worker* worker_ = nullptr;
   bool is_simulated_;
   bool is_condemned_ = false;
+  bool has_returned_ = false;
   Request request_ = Request::step;
   Operation operation_;
   Site site_ = nullptr;

@@ -1,10 +1,10 @@
-#include "sched/wait_graph.h"
+#include "sched/dispatch/wait_graph.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "sched/task.h"
+#include "sched/dispatch/task.h"
 
 namespace hopacsota::sched {
 namespace {
@@ -17,11 +17,12 @@ std::string name_of(const Cell& cell) {
 
 std::string_view condition_of(const Cell& cell) {
   if (cell.has_answer) return "has its answer";
-  switch (cell.state) {
+  switch (cell.state()) {
     case Cell::State::idle: return "has not started";
     case Cell::State::queued: return "is queued";
     case Cell::State::running: return "is running";
-    case Cell::State::parked: return "is waiting";
+    case Cell::State::parked:
+    case Cell::State::calling: return "is waiting";
     case Cell::State::ended: return "has failed";
     case Cell::State::abandoned: break;
   }
@@ -35,7 +36,7 @@ std::string describe_stall(Cell& cursor, const std::vector<Cell*>& cells) {
   std::vector<const Cell*> shown;
   std::string text = fmt::format("the run has stalled with the merge at {}; the wait-for graph:", name_of(cursor));
   const auto show_chain = [&](Cell* cell) {
-    while (cell->state == Cell::State::parked && shown.size() < most_shown && std::ranges::count(shown, cell) == 0) {
+    while (cell->is_waiting() && shown.size() < most_shown && std::ranges::count(shown, cell) == 0) {
       shown.push_back(cell);
       Cell& callee = cell->task->awaited().stand_in();
       const std::string site = cell->kind().describe_site(cell->task->site());
@@ -46,7 +47,7 @@ std::string describe_stall(Cell& cursor, const std::vector<Cell*>& cells) {
   };
   show_chain(&cursor);
   for (Cell* cell : cells) show_chain(cell);
-  const std::size_t parked = std::ranges::count(cells, Cell::State::parked, &Cell::state);
+  const std::size_t parked = std::ranges::count_if(cells, &Cell::is_waiting);
   if (parked > shown.size()) text += fmt::format("\n  and {} more", parked - shown.size());
   return text;
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "sched/cell.h"
+#include "sched/cells/cell.h"
 
 namespace hopacsota::sched {
 

@@ -1,10 +1,10 @@
 // The oracle. A reference to a name key that has not been seen runs its body there and then, so canonical order is
 // just the order in which things happen. There is no table of exact keys, no list, no queue and no merge.
 
-#include "sched/recursion.h"
+#include "sched/oracle/recursion.h"
 
-#include "sched/cell_store.h"
-#include "sched/monitor.h"
+#include "sched/cells/cell_store.h"
+#include "sched/cells/monitor.h"
 
 namespace hopacsota::sched {
 namespace {
@@ -43,6 +43,7 @@ class RecursiveEngine::Call final : public Body {
     const bool announces = cell().kind().announces(cell().key.words);
     if (announces && run_prologue()) {
       answer();
+      cell().has_answer.store(true, std::memory_order_relaxed);
       monitor_.send(cell(), {.type = Event::Type::merged_announcement, .cost = cost()});
     }
     if (cell().work.failure == nullptr) run_rest();

@@ -25,6 +25,9 @@ class Arena {
     if (static_cast<std::size_t>(end_ - next_) < bytes) [[unlikely]] {
       grow(bytes);
     }
+#ifdef __SANITIZE_ADDRESS__
+    open_up(bytes);
+#endif
     return std::exchange(next_, next_ + bytes);
   }
 
@@ -53,6 +56,9 @@ class Arena {
   /// The bytes taken from the system so far.
   std::size_t capacity() const { return capacity_; }
 
+  /// Whether the address lies in memory that it has taken from the system.
+  bool holds(const void* address) const;
+
   struct Mark {
     std::size_t chunks = 0;
     std::byte* next = nullptr;
@@ -63,6 +69,9 @@ class Arena {
 
  private:
   void grow(std::size_t bytes);
+  /// Under ASan, what is not allocated, or is no longer, cannot be touched.
+  void open_up(std::size_t bytes) const;
+  void close_rest() const;
 
   std::byte* next_ = nullptr;
   std::byte* end_ = nullptr;

@@ -1,7 +1,7 @@
 // A fiber is a loop at the bottom of its segment that makes one call after another, so reusing one costs two jumps,
 // and the sanitizers' shadow stacks stay balanced.
 
-#include "sched/fiber.h"
+#include "sched/support/fiber.h"
 
 #include <sys/mman.h>
 

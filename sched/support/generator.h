@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace hopacsota::policies {
+namespace hopacsota::sched {
 
 /// SplitMix64. Its output is specified, so a seed means the same with any compiler and library.
 class Generator {
@@ -32,4 +32,4 @@ class Generator {
   std::uint64_t state_;
 };
 
-}  // namespace hopacsota::policies
+}  // namespace hopacsota::sched

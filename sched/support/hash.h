@@ -4,7 +4,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "sched/words.h"
+#include "sched/support/words.h"
 
 namespace hopacsota::sched {
 
@@ -14,6 +14,7 @@ inline std::uint64_t mix(std::uint64_t left, std::uint64_t right) {
   return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
 }
 
+/// Keys are a few words long. On them xxHash measures slower: see docs/performance.md.
 inline std::uint64_t hash_bytes(std::uint64_t salt, std::string_view bytes) {
   const auto load = [&]<class Integer>(std::size_t offset, Integer value) -> std::uint64_t {
     std::memcpy(&value, bytes.data() + offset, sizeof value);

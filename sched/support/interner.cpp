@@ -1,11 +1,11 @@
-#include "sched/interner.h"
+#include "sched/support/interner.h"
 
 #include <array>
 #include <stdexcept>
 
-#include "sched/arena.h"
-#include "sched/hash.h"
-#include "sched/table.h"
+#include "sched/support/arena.h"
+#include "sched/support/hash.h"
+#include "sched/support/table.h"
 
 namespace hopacsota::sched {
 

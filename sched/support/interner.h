@@ -4,7 +4,7 @@
 #include <memory>
 #include <string_view>
 
-#include "sched/words.h"
+#include "sched/support/words.h"
 
 namespace hopacsota::sched {
 

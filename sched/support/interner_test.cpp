@@ -1,4 +1,4 @@
-#include "sched/interner.h"
+#include "sched/support/interner.h"
 
 #include <gtest/gtest.h>
 

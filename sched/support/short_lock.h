@@ -11,7 +11,8 @@ inline void pause_briefly() {
 }
 
 /// Locks a mutex that is only ever held briefly. Going to sleep costs far more than such a wait, so it tries first.
-inline void lock_briefly(std::unique_lock<std::mutex>& lock) {
+template <class Mutex>
+void lock_briefly(std::unique_lock<Mutex>& lock) {
   constexpr int attempts = 200;
   for (int attempt = 0; attempt < attempts; ++attempt) {
     if (lock.try_lock()) return;
@@ -20,7 +21,8 @@ inline void lock_briefly(std::unique_lock<std::mutex>& lock) {
   lock.lock();
 }
 
-inline std::unique_lock<std::mutex> short_lock(std::mutex& mutex) {
+template <class Mutex>
+std::unique_lock<Mutex> short_lock(Mutex& mutex) {
   std::unique_lock lock(mutex, std::defer_lock);
   lock_briefly(lock);
   return lock;

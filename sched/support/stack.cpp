@@ -1,8 +1,8 @@
-#include "sched/stack.h"
+#include "sched/support/stack.h"
 
 #include <exception>
 
-#include "sched/fiber.h"
+#include "sched/support/fiber.h"
 
 namespace hopacsota::sched {
 

@@ -1,4 +1,4 @@
-#include "sched/stack.h"
+#include "sched/support/stack.h"
 
 #include <gtest/gtest.h>
 

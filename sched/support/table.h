@@ -13,7 +13,7 @@
 #include <mutex>
 #include <vector>
 
-#include "sched/short_lock.h"
+#include "sched/support/short_lock.h"
 
 namespace hopacsota::sched {
 

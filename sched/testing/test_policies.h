@@ -9,7 +9,7 @@
 #include "policies/parse.h"
 #include "policies/policies.h"
 #include "sched/execute.h"
-#include "sched/test_graph.h"
+#include "sched/testing/test_graph.h"
 
 namespace hopacsota::sched {
 

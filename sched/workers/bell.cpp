@@ -1,12 +1,12 @@
-#include "sched/bell.h"
+#include "sched/workers/bell.h"
 
 #include <thread>
 
-#include "sched/short_lock.h"
+#include "sched/support/short_lock.h"
 
 namespace hopacsota::sched {
 
-void Bell::wait(std::unique_lock<std::mutex>& lock) {
+void Bell::wait(HeldLock& lock) {
   if (!has_listener_) {
     has_listener_ = true;
     was_rung_.store(false, std::memory_order_relaxed);

@@ -3,7 +3,8 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstddef>
-#include <mutex>
+
+#include "sched/support/held_mutex.h"
 
 namespace hopacsota::sched {
 
@@ -12,7 +13,7 @@ namespace hopacsota::sched {
 class Bell {
  public:
   /// Lets go of the lock until a ring, or for no reason.
-  void wait(std::unique_lock<std::mutex>& lock);
+  void wait(HeldLock& lock);
 
   /// Gets one worker on its way, unless one is already. That one rings again if there is more to do.
   void ring() {
@@ -35,7 +36,7 @@ class Bell {
   bool has_listener_ = false;
   bool is_waking_ = false;
   std::size_t sleepers_ = 0;
-  std::condition_variable asleep_;
+  std::condition_variable_any asleep_;
   alignas(64) std::atomic<bool> was_rung_ = false;
 };
 

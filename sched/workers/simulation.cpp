@@ -1,43 +1,44 @@
 // Simulated workers: all are on this thread, and the policy says which of them takes the next step.
 
-#include "sched/dispatcher.h"
-#include "sched/hash.h"
+#include "sched/dispatch/dispatcher.h"
+#include "sched/support/hash.h"
+#include "sched/workers/drivers.h"
 
 namespace hopacsota::sched {
 namespace {
 
 class Simulation final : private Choices {
  public:
-  Simulation(Dispatcher& dispatcher, Scheduler& scheduler, std::size_t workers)
-      : dispatcher_(dispatcher), scheduler_(scheduler), workers_(workers) {}
+  Simulation(Dispatcher& dispatcher, Scheduler& scheduler, const ReadySet& queue)
+      : dispatcher_(dispatcher), scheduler_(scheduler), queue_(queue), workers_(dispatcher.policy().workers) {}
 
   void run() {
     while (!dispatcher_.is_over()) {
       survey();
       if (size() == 0) return dispatcher_.stall();
       const std::size_t choice = choose();
-      if (choice >= held) start(dispatcher_.ready()[choice - held]);
+      if (choice >= held) start(queue_[choice - held]);
       step(choice < held ? *busy_[choice] : *last_);
     }
   }
 
  private:
   Candidate at(std::size_t index) const override {
-    const Cell& cell = index < held ? *busy_[index]->cell : dispatcher_.ready()[index - held];
+    const Cell& cell = index < held ? *busy_[index]->cell : queue_[index - held];
     return {index < held ? busy_[index]->index : first_idle(), cell.identity, cell.work.progress};
   }
 
   std::optional<std::size_t> canonical() const override {
     const Cell& cursor = dispatcher_.cursor();
-    if (cursor.state == Cell::State::running) return std::ranges::find(busy_, &cursor, &Worker::cell) - busy_.begin();
-    if (cursor.state == Cell::State::queued && ready > 0) return held + dispatcher_.ready().index_of(cursor);
+    if (cursor.state() == Cell::State::running) return std::ranges::find(busy_, &cursor, &Worker::cell) - busy_.begin();
+    if (cursor.state() == Cell::State::queued && ready > 0) return held + queue_.index_of(cursor);
     return std::nullopt;
   }
 
   void survey() {
     held = busy_.size();
     idle_workers = workers_ - held;
-    ready = idle_workers > 0 ? dispatcher_.ready().size() : 0;
+    ready = idle_workers > 0 ? queue_.size() : 0;
     previous.reset();
     if (last_ != nullptr && last_->cell != nullptr) previous = std::ranges::find(busy_, last_) - busy_.begin();
   }
@@ -81,16 +82,31 @@ class Simulation final : private Choices {
 
   Dispatcher& dispatcher_;
   Scheduler& scheduler_;
+  const ReadySet& queue_;
   std::size_t workers_;
   /// The workers that hold a body, by index.
   std::vector<Worker*> busy_;
   Worker* last_ = nullptr;
 };
 
+class Simulator final : public Driver {
+ public:
+  Simulator(Scheduler& scheduler, const ReadySet& ready) : scheduler_(scheduler), ready_(ready) {}
+
+ private:
+  void drive(Dispatcher& dispatcher, std::string_view phase) override {
+    scheduler_.begin(phase);
+    Simulation(dispatcher, scheduler_, ready_).run();
+  }
+
+  Scheduler& scheduler_;
+  const ReadySet& ready_;
+};
+
 }  // namespace
 
-void drive_simulation(Dispatcher& dispatcher, Scheduler& scheduler, std::size_t workers) {
-  Simulation(dispatcher, scheduler, workers).run();
+std::unique_ptr<Driver> make_simulation_driver(Scheduler& scheduler, const ReadySet& ready) {
+  return std::make_unique<Simulator>(scheduler, ready);
 }
 
 }  // namespace hopacsota::sched

@@ -4,7 +4,9 @@
 #include <chrono>
 #include <thread>
 
-#include "sched/dispatcher.h"
+#include "sched/dispatch/dispatcher.h"
+#include "sched/workers/bell.h"
+#include "sched/workers/drivers.h"
 
 namespace hopacsota::sched {
 namespace {
@@ -26,53 +28,76 @@ class Gathering {
   std::atomic<std::ptrdiff_t> missing_;
 };
 
-Cell* pick(Dispatcher& dispatcher, Scheduler& scheduler) {
-  const Lead& lead = dispatcher.lead();
-  if (lead.is_pressing() && dispatcher.cursor().state == Cell::State::queued) return &dispatcher.cursor();
-  if (!dispatcher.has_work_to_spare()) return nullptr;
-  const ReadySet& ready = dispatcher.ready();
-  if (ready.size() == 1) return &ready[0];
-  ++dispatcher.monitor().statistics().coverage.choices;
-  return &ready[scheduler.pick(ready.size())];
-}
+class Threads final : public Driver {
+ public:
+  Threads(Scheduler& scheduler, const ReadySet& ready) : scheduler_(scheduler), ready_(ready) {}
 
-void work(Dispatcher& dispatcher, Scheduler& scheduler, Worker& worker, std::unique_lock<std::mutex>& lock) {
-  bool is_counted = false;
-  for (Cell* next = nullptr; !dispatcher.is_over();) {
-    if (worker.cell == nullptr) {
-      if (next == nullptr) next = pick(dispatcher, scheduler);
-      if (next == nullptr) {
-        dispatcher.running() == 0 ? dispatcher.stall() : dispatcher.bell().wait(lock);
-        continue;
+ private:
+  void offer_work() override { bell_.ring(); }
+
+  void drive(Dispatcher& dispatcher, std::string_view phase) override {
+    scheduler_.begin(phase);
+    // Made here, so that no thread's first allocation, which is slow, is made under the lock.
+    dispatcher.worker(dispatcher.policy().workers - 1);
+    Gathering gathering(dispatcher.policy().workers);
+    scheduler_.employ([&](std::size_t index) {
+      if (dispatcher.policy().gathers_workers) gathering.arrive();
+      HeldLock lock = dispatcher.lock();
+      try {
+        work(dispatcher, dispatcher.worker(index), lock);
+      } catch (...) {
+        dispatcher.abort(std::current_exception());
       }
-      if (!std::exchange(is_counted, true)) dispatcher.count_this_thread();
-      dispatcher.enter(worker, *next);
-    }
-    if (dispatcher.has_work_to_spare()) dispatcher.bell().ring();
-    Task& task = *worker.cell->task;
-    lock.unlock();
-    task.go_on(worker);
-    lock_briefly(lock);
-    next = dispatcher.settle(worker);
+      bell_.ring_all();
+    });
   }
-}
+
+  Cell* pick(Dispatcher& dispatcher) {
+    const Lead& lead = dispatcher.lead();
+    if (lead.is_pressing() && dispatcher.cursor().state() == Cell::State::queued) return &dispatcher.cursor();
+    if (!dispatcher.has_work_to_spare()) return nullptr;
+    if (ready_.size() == 1) return &ready_[0];
+    ++dispatcher.monitor().statistics().coverage.choices;
+    return &ready_[scheduler_.pick(ready_.size())];
+  }
+
+  void work(Dispatcher& dispatcher, Worker& worker, HeldLock& lock) {
+    bool is_counted = false;
+    for (Cell* next = nullptr; !dispatcher.is_over();) {
+      if (worker.cell == nullptr) {
+        if (next == nullptr) next = pick(dispatcher);
+        if (next == nullptr) {
+          dispatcher.running() == 0 ? dispatcher.stall() : bell_.wait(lock);
+          continue;
+        }
+        if (!std::exchange(is_counted, true)) count_this_thread(dispatcher);
+        dispatcher.enter(worker, *next);
+      }
+      if (dispatcher.has_work_to_spare()) bell_.ring();
+      Task& task = *worker.cell->task;
+      lock.unlock();
+      task.go_on(worker);
+      lock_briefly(lock);
+      next = dispatcher.settle(worker);
+    }
+  }
+
+  void count_this_thread(Dispatcher& dispatcher) {
+    if (std::ranges::find(threads_, std::this_thread::get_id()) != threads_.end()) return;
+    threads_.push_back(std::this_thread::get_id());
+    dispatcher.monitor().statistics().threads = threads_.size();
+  }
+
+  Scheduler& scheduler_;
+  const ReadySet& ready_;
+  std::vector<std::thread::id> threads_;
+  Bell bell_;
+};
 
 }  // namespace
 
-void drive_threads(Dispatcher& dispatcher, Scheduler& scheduler) {
-  // Made here, so that no thread's first allocation, which is slow, is made under the lock.
-  dispatcher.worker(dispatcher.policy().workers - 1);
-  Gathering gathering(dispatcher.policy().workers);
-  scheduler.employ([&](std::size_t index) {
-    if (dispatcher.policy().gathers_workers) gathering.arrive();
-    auto lock = dispatcher.lock();
-    try {
-      work(dispatcher, scheduler, dispatcher.worker(index), lock);
-    } catch (...) {
-      dispatcher.abort(std::current_exception());
-    }
-    dispatcher.bell().ring_all();
-  });
+std::unique_ptr<Driver> make_thread_driver(Scheduler& scheduler, const ReadySet& ready) {
+  return std::make_unique<Threads>(scheduler, ready);
 }
 
 }  // namespace hopacsota::sched

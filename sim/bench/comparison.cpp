@@ -5,9 +5,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
+#include <sstream>
 
-#include "sim/timing.h"
+#include "os/files.h"
+#include "sim/bench/medians.h"
 
 namespace hopacsota::sim {
 namespace {
@@ -28,7 +29,7 @@ void take_turn(const Contender& contender, const Judge& judge, bool is_timed, Ti
 }
 
 std::string processor_name() {
-  std::ifstream listing("/proc/cpuinfo");
+  std::istringstream listing(os::try_read_file("/proc/cpuinfo").text);
   for (std::string line; std::getline(listing, line);) {
     if (line.starts_with("model name")) return line.substr(std::min(line.find(':') + 2, line.size()));
   }

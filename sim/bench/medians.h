@@ -1,19 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
 #include <utility>
 #include <vector>
 
 namespace hopacsota::sim {
-
-class Stopwatch {
- public:
-  double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count(); }
-
- private:
-  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
-};
 
 /// Of at least one value.
 inline double median_of(std::vector<double> values) {

@@ -1,1 +1,1 @@
-hopacsota_component(explore LINKS hopacsota_policies fmt::fmt ${MD_LIBRARY})
+hopacsota_component(explore LINKS hopacsota_os hopacsota_subjects hopacsota_policies fmt::fmt ${MD_LIBRARY})

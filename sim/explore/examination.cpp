@@ -2,17 +2,16 @@
 
 #include <fmt/core.h>
 
+#include "os/stopwatch.h"
 #include "sim/explore/difference.h"
 #include "sim/explore/hash.h"
-#include "sim/explore/trial.h"
-#include "sim/timing.h"
 
 namespace hopacsota::sim {
 namespace {
 
-std::string second_run_difference(Trial& trial, const sched::Policy& policy, const sched::Execution& first) {
+std::string second_run_difference(const Trial& trial, const sched::Policy& policy, const sched::Execution& first) {
   try {
-    const sched::Execution again = trial.build(policy);
+    const sched::Execution again = trial(policy, nullptr);
     std::string detail = first_difference({"the first run", first.outcome}, {"the second run", again.outcome});
     if (detail.empty() && again.statistics.schedule != first.statistics.schedule) {
       return "the outcome is the same, but the second run had another schedule\n";
@@ -31,13 +30,16 @@ void Finding::add_to(Verdict& verdict) && {
   if (failure) verdict.add(std::move(*failure));
 }
 
-Examination::Examination(const Program& program, const Fault* fault) : program_(program), fault_(fault) {
-  const Stopwatch stopwatch;
-  const sched::Workload prepare_and_build = [&](sched::Engine& engine) {
-    workload_ = program.prepare();
-    return workload_(engine);
-  };
-  oracle_ = build_oracle(prepare_and_build).outcome;
+Examination::Examination(const Program& program) : program_(program) {
+  const os::Stopwatch stopwatch;
+  try {
+    subject_ = program.prepare();
+    oracle_ = subject_.oracle().outcome;
+  } catch (const std::runtime_error&) {
+    throw;
+  } catch (const std::exception& error) {
+    oracle_ = {std::string(internal_error), {}, {}, error.what() + std::string("\n")};
+  }
   oracle_seconds_ = stopwatch.seconds();
   if (program.inputs) inputs_ = sha256_hex(program.inputs());
 }
@@ -96,11 +98,11 @@ Finding Examination::run(Search& search, Exhaustion& exhaustion) const {
 }
 
 Finding Examination::run(const sched::Policy& policy, const std::function<sched::Policy()>& twin) const {
-  const Stopwatch stopwatch;
-  Trial trial(workload_, fault_);
+  const os::Stopwatch stopwatch;
+  const Trial trial = subject_.begin_trial();
   sched::Execution first;
   try {
-    first = trial.build(policy);
+    first = trial(policy, nullptr);
   } catch (const sched::NoSuchSchedule& error) {
     throw sched::NoSuchSchedule(fmt::format("{}: {}", program_.name, error.what()));
   }
@@ -124,11 +126,22 @@ void Examination::complete(Failure& failure, std::string policy, std::uint64_t a
   failure.policy = std::move(policy);
   failure.attempt = attempt;
   if (failure.cause == Failure::Cause::differs || failure.cause == Failure::Cause::unrepeatable) {
-    std::call_once(oracle_doubted_, [&] { oracle_difference_ = oracle_difference(workload_, oracle_); });
+    std::call_once(oracle_doubted_, [&] { oracle_difference_ = oracle_difference(subject_, oracle_); });
     if (!oracle_difference_.empty()) failure = {Failure::Cause::unrepeatable, "inline", 1, oracle_difference_};
     if (failure.policy == "inline") failure.cause = Failure::Cause::unrepeatable;
   }
   if (program_.reproduce) failure.reproduce = program_.reproduce(failure);
+}
+
+std::string oracle_difference(const Subject& subject, const sched::Outcome& oracle) {
+  // What varies may do so only now and then.
+  constexpr int tries = 10;
+  const Trial trial = subject.begin_trial();
+  std::string difference;
+  for (int count = 0; count < tries && difference.empty(); ++count) {
+    difference = first_difference({"the first run", oracle}, {"a later run", trial({}, nullptr).outcome});
+  }
+  return difference;
 }
 
 }  // namespace hopacsota::sim

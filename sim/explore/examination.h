@@ -23,7 +23,7 @@ struct Finding {
 class Examination {
  public:
   /// Prepares the program and builds it under `inline`.
-  Examination(const Program& program, const Fault* fault);
+  explicit Examination(const Program& program);
 
   /// Gives the verdict what the build under `inline` has shown.
   void identify(Verdict& verdict) const;
@@ -41,8 +41,7 @@ class Examination {
   void complete(Failure& failure, std::string policy, std::uint64_t attempt) const;
 
   const Program& program_;
-  const Fault* fault_;
-  sched::Workload workload_;
+  Subject subject_;
   sched::Outcome oracle_;
   double oracle_seconds_ = 0;
   std::string inputs_;
@@ -50,5 +49,8 @@ class Examination {
   mutable std::once_flag oracle_doubted_;
   mutable std::string oracle_difference_;
 };
+
+/// How further canonical runs differ from the oracle, if any of a few does. Then no schedule is to blame.
+std::string oracle_difference(const Subject& subject, const sched::Outcome& oracle);
 
 }  // namespace hopacsota::sim

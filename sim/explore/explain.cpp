@@ -2,18 +2,18 @@
 
 #include <algorithm>
 
+#include "os/stopwatch.h"
 #include "sim/explore/difference.h"
+#include "sim/explore/examination.h"
 #include "sim/explore/shrink.h"
-#include "sim/explore/trial.h"
-#include "sim/timing.h"
 
 namespace hopacsota::sim {
 namespace {
 
 class Explainer {
  public:
-  Explainer(const sched::Workload& workload, const ExplainOptions& options)
-      : workload_(workload), options_(options), oracle_(sched::execute(workload, {}).outcome) {}
+  Explainer(const Subject& subject, const ExplainOptions& options)
+      : subject_(subject), options_(options), oracle_(subject.oracle().outcome) {}
 
   Explanation explain(const sched::Policy& policy) {
     Explanation explanation = describe(policy);
@@ -22,13 +22,13 @@ class Explainer {
       if (Explanation second = describe(policy); !second.difference.empty()) explanation = std::move(second);
     }
     if (explanation.difference.empty()) return explanation;
-    if (std::string difference = oracle_difference(workload_, oracle_); !difference.empty()) {
+    if (std::string difference = oracle_difference(subject_, oracle_); !difference.empty()) {
       explanation.difference = std::move(difference);
       explanation.oracle_repeats = false;
       return explanation;
     }
 
-    const Stopwatch stopwatch;
+    const os::Stopwatch stopwatch;
     const ShrinkTask task{[&](const sched::Policy& tried) { return build(tried).outcome != oracle_; },
                           [&] {
                             return stopwatch.seconds() >= options_.seconds ||
@@ -41,9 +41,9 @@ class Explainer {
 
  private:
   sched::Execution build(const sched::Policy& policy, sched::EventConsumer* events = nullptr) const {
-    Trial trial(workload_, options_.fault);
-    if (needs_second_run_) trial.build(policies::depart(policy.salt, {}));
-    return trial.build(policy, events);
+    const Trial trial = subject_.begin_trial();
+    if (needs_second_run_) trial(policies::depart(policy.salt, {}), nullptr);
+    return trial(policy, events);
   }
 
   Explanation describe(const sched::Policy& policy) const {
@@ -86,7 +86,7 @@ class Explainer {
     return culprit;
   }
 
-  const sched::Workload& workload_;
+  const Subject& subject_;
   const ExplainOptions& options_;
   sched::Outcome oracle_;
   bool needs_second_run_ = false;
@@ -94,8 +94,8 @@ class Explainer {
 
 }  // namespace
 
-Explanation explain(const sched::Workload& workload, const sched::Policy& policy, const ExplainOptions& options) {
-  return Explainer(workload, options).explain(policy);
+Explanation explain(const Subject& subject, const sched::Policy& policy, const ExplainOptions& options) {
+  return Explainer(subject, options).explain(policy);
 }
 
 }  // namespace hopacsota::sim

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "sched/execute.h"
-#include "sim/explore/faults.h"
-#include "sim/explore/timeline.h"
+#include "sim/subjects/subject.h"
+#include "sim/subjects/timeline.h"
 
 namespace hopacsota::sim {
 
@@ -47,7 +47,6 @@ struct Explanation {
 };
 
 struct ExplainOptions {
-  const Fault* fault = nullptr;
   /// Shrinking settles for what it has after this long, or once it is interrupted.
   double seconds = 60;
   std::function<bool()> is_interrupted = nullptr;
@@ -55,6 +54,6 @@ struct ExplainOptions {
 
 /// Builds under one policy, and shrinks its schedule if the outcome is not that of `inline`.
 /// Throws `sched::NoSuchSchedule`.
-Explanation explain(const sched::Workload& workload, const sched::Policy& policy, const ExplainOptions& options = {});
+Explanation explain(const Subject& subject, const sched::Policy& policy, const ExplainOptions& options = {});
 
 }  // namespace hopacsota::sim

@@ -16,9 +16,9 @@
 #include <mutex>
 #include <thread>
 
+#include "os/stopwatch.h"
 #include "policies/policies.h"
 #include "sim/explore/examination.h"
-#include "sim/timing.h"
 
 namespace hopacsota::sim {
 namespace {
@@ -58,7 +58,6 @@ class Gate {
       verdict.is_explored_elsewhere = (sweep.exhaustive || has_series()) && !verdict.exhaustion && !owns_runs(index);
     }
     result_.shard = sweep.shard;
-    if (sweep.fault != nullptr) result_.fault = sweep.fault->name;
   }
 
   GateResult run() && {
@@ -137,7 +136,7 @@ class Gate {
 
     ++preparing_;
     lock.unlock();
-    auto examination = std::make_unique<const Examination>(programs_[program.index], sweep_.fault);
+    auto examination = std::make_unique<const Examination>(programs_[program.index]);
     Finding finding = owns_oracle(program.index) ? examination->judge_oracle() : Finding{};
     lock.lock();
     --preparing_;
@@ -254,7 +253,7 @@ class Gate {
   const std::vector<Program>& programs_;
   const Sweep& sweep_;
   const std::function<void(const Progress&)>& watch_;
-  const Stopwatch stopwatch_;
+  const os::Stopwatch stopwatch_;
   const std::shared_ptr<void> threads_for_all_ = policies::lift_thread_limit();
 
   std::mutex mutex_;
@@ -274,8 +273,8 @@ GateResult run_gate(const std::vector<Program>& programs, const Sweep& sweep,
   return Gate(programs, sweep, watch).run();
 }
 
-GateResult run_gate(const sched::Workload& workload, const Sweep& sweep) {
-  return run_gate({Program{"workload", [&] { return workload; }}}, sweep);
+GateResult run_gate(const Subject& subject, const Sweep& sweep) {
+  return run_gate({Program{"workload", [&] { return subject; }}}, sweep);
 }
 
 }  // namespace hopacsota::sim

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "sched/engine.h"
 #include "sim/explore/sweep.h"
 #include "sim/explore/verdict.h"
+#include "sim/subjects/subject.h"
 
 namespace hopacsota::sim {
 
@@ -15,7 +15,7 @@ namespace hopacsota::sim {
 struct Program {
   std::string name;
   /// Called once, so it can do the work that all runs share. What it gives is dropped after the program's last run.
-  std::function<sched::Workload()> prepare;
+  std::function<Subject()> prepare;
   std::string entry = {};
   /// Says how the outcome under `inline` falls short, if it does.
   std::function<std::optional<std::string>(const sched::Outcome&)> judge = nullptr;
@@ -42,7 +42,7 @@ struct Progress {
 GateResult run_gate(const std::vector<Program>& programs, const Sweep& sweep = {},
                     const std::function<void(const Progress&)>& watch = nullptr);
 
-/// The same for one workload.
-GateResult run_gate(const sched::Workload& workload, const Sweep& sweep = {});
+/// The same for one subject, such as a workload.
+GateResult run_gate(const Subject& subject, const Sweep& sweep = {});
 
 }  // namespace hopacsota::sim

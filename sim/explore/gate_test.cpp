@@ -6,8 +6,9 @@
 #include <chrono>
 #include <thread>
 
-#include "sched/test_policies.h"
+#include "sched/testing/test_policies.h"
 #include "sim/explore/explain.h"
+#include "sim/subjects/faults.h"
 
 namespace hopacsota::sim {
 namespace {
@@ -121,8 +122,8 @@ TEST(Gate, StartsARunOnceItsThreadsHaveArrived) {
 
 TEST(Gate, FindsTheSameFailuresWithAnyNumberOfJobs) {
   const auto failing_policies = [](std::size_t jobs) {
-    const Sweep sweep{.series = seeded_series({.count = 200}), .fault = fault_named("lost-wake-up"), .jobs = jobs};
-    const GateResult result = run_gate(diamond, sweep);
+    const Sweep sweep{.series = seeded_series({.count = 200}), .jobs = jobs};
+    const GateResult result = run_gate(with_fault(diamond, fault_named("lost-wake-up")), sweep);
     std::vector<std::string> policies;
     for (const Failure& failure : result.programs[0].failures) policies.push_back(failure.policy);
     return policies;
@@ -158,7 +159,7 @@ TEST(Shards, MergeIntoTheWholeSweep) {
 }
 
 Verdict exhaust(Exhaustive bounds, const Fault* fault = nullptr) {
-  return run_gate(diamond, {.series = {}, .exhaustive = bounds, .fault = fault}).programs[0];
+  return run_gate(with_fault(diamond, fault), {.series = {}, .exhaustive = bounds}).programs[0];
 }
 
 TEST(Exhaustive, TriesEachScheduleOnceAndMoreUnderAHigherBound) {
@@ -186,16 +187,16 @@ TEST(Exhaustive, FindsARaceOnlyWithinItsPreemptions) {
 
 TEST(Explain, ShrinksALostWakeUpToAScheduleThatStillStalls) {
   const Fault* fault = fault_named("lost-wake-up");
-  const GateResult result = run_gate(diamond, {.series = seeded_series({.count = 200}), .fault = fault});
+  const GateResult result = run_gate(with_fault(diamond, fault), {.series = seeded_series({.count = 200})});
   ASSERT_FALSE(result.passed());
-  const Explanation why = explain(diamond, policies::parse(result.programs[0].failures[0].policy), {fault});
+  const Explanation why = explain(with_fault(diamond, fault), policies::parse(result.programs[0].failures[0].policy));
   ASSERT_TRUE(why.culprit);
   EXPECT_TRUE(why.culprit->is_fewest);
   EXPECT_LE(why.culprit->departures.size(), 3);
   EXPECT_THAT(why.culprit->difference, HasSubstr("internal-error"));
 
   const Series shrunk = repeated(policies::parse(why.culprit->policy));
-  EXPECT_FALSE(run_gate(diamond, {.series = {shrunk}, .fault = fault}).passed());
+  EXPECT_FALSE(run_gate(with_fault(diamond, fault), {.series = {shrunk}}).passed());
   EXPECT_TRUE(run_gate(diamond, {.series = {shrunk}}).passed());
 }
 

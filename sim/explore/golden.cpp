@@ -1,14 +1,12 @@
 #include "sim/explore/golden.h"
 
 #include <algorithm>
+#include "os/files.h"
 
 namespace hopacsota::sim {
 
 std::string as_built(std::string_view golden, std::string_view built) {
-  constexpr std::string_view byte_order_mark = "\uFEFF";
-  if (golden.starts_with(byte_order_mark) && !built.starts_with(byte_order_mark)) {
-    golden.remove_prefix(byte_order_mark.size());
-  }
+  if (os::without_byte_order_mark(built) == built) golden = os::without_byte_order_mark(golden);
   std::string text;
   while (!golden.empty()) {
     const std::string_view rest = built.substr(std::min(text.size(), built.size()));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "os/files.h"
 #include "sim/explore/suite.h"
 
 namespace hopacsota::sim {
@@ -21,8 +22,7 @@ std::string trimmed(std::string_view text) {
 
 }  // namespace
 
-Rows::Rows(std::string_view text, std::string file) : text_(text), file_(std::move(file)) {
-  skip("\uFEFF");
+Rows::Rows(std::string_view text, std::string file) : text_(os::without_byte_order_mark(text)), file_(std::move(file)) {
   if (text_.find('\0') != std::string_view::npos) throw BadSuite(file_ + ": this is not UTF-8 text; save it as that");
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "policies/depart.h"
-#include "sim/explore/timeline.h"
+#include "sim/subjects/timeline.h"
 
 namespace hopacsota::sim {
 

@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
-#include <fstream>
-#include <sstream>
 
+#include "os/files.h"
 #include "sim/explore/difference.h"
 #include "sim/explore/golden.h"
 #include "sim/explore/hash.h"
@@ -23,15 +22,11 @@ constexpr std::string_view hash_prefix = "sha256:";
 constexpr std::size_t hash_digits = 64;
 
 std::string read_text(const fs::path& path, std::string_view origin) {
-  std::ifstream file(path, std::ios::binary);
-  const int error = !file ? errno : fs::is_directory(path) ? EISDIR : 0;
-  if (error != 0) {
-    throw BadSuite(fmt::format("{}{}cannot read {}: {}", origin, origin.empty() ? "" : ": ", path.string(),
-                               std::generic_category().message(error)));
+  try {
+    return os::read_file(path);
+  } catch (const os::Error& error) {
+    throw BadSuite(fmt::format("{}{}{}", origin, origin.empty() ? "" : ": ", error.what()));
   }
-  std::ostringstream text;
-  text << file.rdbuf();
-  return std::move(text).str();
 }
 
 std::string lower_case(std::string text) {

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "sim/explore/scratch_folder.h"
+#include "os/scratch_folder.h"
 
 namespace hopacsota::sim {
 namespace {
@@ -20,7 +20,7 @@ class Suite : public testing::Test {
     EXPECT_THAT([&] { read(text); }, ThrowsMessage<BadSuite>(HasSubstr(message)));
   }
 
-  ScratchFolder folder;
+  os::ScratchFolder folder;
 };
 
 TEST_F(Suite, ReadsTheSameRowHoweverItWasSaved) {

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "sched/policy.h"
-#include "sim/explore/faults.h"
 
 namespace hopacsota::sim {
 
@@ -48,7 +47,6 @@ struct Shard {
 struct Sweep {
   std::vector<Series> series = usual_series();
   std::optional<Exhaustive> exhaustive = std::nullopt;
-  const Fault* fault = nullptr;
   Shard shard = {};
   /// Builds at a time; 0 is one for each core.
   std::size_t jobs = 0;

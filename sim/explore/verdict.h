@@ -99,8 +99,9 @@ struct GateResult {
   std::vector<Verdict> programs;
   Ending ending = Ending::complete;
   Shard shard;
+  /// Left to the caller: the fault that it injected, the version that the seeds hold for, and words that tell one sweep
+  /// from another.
   std::string fault;
-  /// Left to the caller: the version that the seeds hold for, and words that tell one sweep from another.
   std::string commit;
   std::string sweep;
 

@@ -4,7 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "policies/parse.h"
-#include "sched/test_graph.h"
+#include "sched/testing/test_graph.h"
 #include "sim/graph/graph_files.h"
 #include "sim/graph/study.h"
 

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "os/stopwatch.h"
 #include "policies/policies.h"
 #include "sched/execute.h"
-#include "sim/timing.h"
+#include "sim/bench/medians.h"
 
 namespace hopacsota::sim {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 using Times = std::map<std::string, std::vector<double>>;
 
 void time_once(Times& times, const sched::Workload& workload, std::size_t workers) {
-  const Stopwatch stopwatch;
+  const os::Stopwatch stopwatch;
   std::vector<sched::PhaseTime> phases = sched::execute(workload, policies::tbb(workers)).statistics.phases;
   phases.push_back({"", stopwatch.seconds() * 1000});
   for (const auto& [phase, milliseconds] : phases) times[phase].push_back(milliseconds);

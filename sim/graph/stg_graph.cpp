@@ -4,6 +4,7 @@
 #include <charconv>
 #include <numeric>
 
+#include "os/files.h"
 #include "sim/graph/graph_files.h"
 
 namespace hopacsota::sim {
@@ -12,10 +13,7 @@ namespace {
 /// The numbers of a file, one after another, past blanks and comments.
 class Numbers {
  public:
-  explicit Numbers(std::string_view text) : rest_(text) {
-    constexpr std::string_view byte_order_mark = "\uFEFF";
-    if (rest_.starts_with(byte_order_mark)) rest_.remove_prefix(byte_order_mark.size());
-  }
+  explicit Numbers(std::string_view text) : rest_(os::without_byte_order_mark(text)) {}
 
   bool at_end() {
     for (; !rest_.empty(); rest_.remove_prefix(1)) {

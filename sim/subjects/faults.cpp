@@ -1,13 +1,13 @@
 // Each fault changes what the engine does. None touches an outcome or knows what the right one is.
 
-#include "sim/explore/faults.h"
+#include "sim/subjects/faults.h"
 
 #include <algorithm>
 #include <array>
 #include <unordered_map>
 #include <vector>
 
-#include "sched/injection.h"
+#include "sched/dispatch/injection.h"
 
 namespace hopacsota::sim {
 namespace {
@@ -82,7 +82,7 @@ class PendingReadAsFilled final : public Injection {
 
   std::optional<sched::Answer> read_pending(const Cell& cell) override {
     const auto stale = stale_.find(&cell.kind());
-    if (cell.state != Cell::State::running || stale == stale_.end()) return std::nullopt;
+    if (cell.state() != Cell::State::running || stale == stale_.end()) return std::nullopt;
     return stale->second;
   }
 

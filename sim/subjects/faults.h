@@ -4,6 +4,8 @@
 #include <span>
 #include <string_view>
 
+#include "sim/subjects/subject.h"
+
 namespace hopacsota::sched {
 class Injection;
 }
@@ -22,5 +24,8 @@ struct Fault {
 inline constexpr std::string_view name_order_fault = "order-from-name-hashes";
 
 std::span<const Fault> faults();
+
+/// The workload on an engine that has the fault, if there is one, under every policy but `inline`.
+Subject with_fault(const sched::Workload& workload, const Fault* fault);
 
 }  // namespace hopacsota::sim

@@ -1,7 +1,7 @@
-#include "sim/explore/trial.h"
+#include "sim/subjects/subject.h"
 
-#include "sched/injection.h"
-#include "sim/explore/difference.h"
+#include "sched/dispatch/injection.h"
+#include "sim/subjects/faults.h"
 
 namespace hopacsota::sim {
 namespace {
@@ -10,27 +10,7 @@ sched::Execution thrown(const std::exception& error) {
   return {{std::string(internal_error), {}, {}, error.what() + std::string("\n")}, {}};
 }
 
-}  // namespace
-
-Trial::Trial(const sched::Workload& workload, const Fault* fault)
-    : workload_(workload), injection_(fault != nullptr ? fault->inject() : nullptr) {}
-
-Trial::~Trial() = default;
-
-sched::Execution Trial::build(sched::Policy policy, sched::EventConsumer* events) {
-  // A test wants interleavings more than speed, so every thread takes part from the start.
-  policy.cores = policy.workers;
-  policy.gathers_workers = true;
-  try {
-    return sched::execute(workload_, policy, events, injection_.get());
-  } catch (const sched::NoSuchSchedule&) {
-    throw;
-  } catch (const std::exception& error) {
-    return thrown(error);
-  }
-}
-
-sched::Execution build_oracle(const sched::Workload& workload) {
+sched::Execution run_oracle(const sched::Workload& workload) {
   try {
     return sched::execute(workload, {});
   } catch (const std::runtime_error&) {
@@ -40,15 +20,35 @@ sched::Execution build_oracle(const sched::Workload& workload) {
   }
 }
 
-std::string oracle_difference(const sched::Workload& workload, const sched::Outcome& oracle) {
-  // What varies may do so only now and then.
-  constexpr int tries = 10;
-  Trial trial(workload, nullptr);
-  std::string difference;
-  for (int count = 0; count < tries && difference.empty(); ++count) {
-    difference = first_difference({"the first run", oracle}, {"a later run", trial.build({}).outcome});
+sched::Execution run_under(const sched::Workload& workload, sched::Policy policy, sched::EventConsumer* events,
+                           sched::Injection* injection) {
+  // A test wants interleavings more than speed, so every thread takes part from the start.
+  policy.cores = policy.workers;
+  policy.gathers_workers = true;
+  try {
+    return sched::execute_injected(workload, policy, events, injection);
+  } catch (const sched::NoSuchSchedule&) {
+    throw;
+  } catch (const std::exception& error) {
+    return thrown(error);
   }
-  return difference;
 }
+
+}  // namespace
+
+Subject with_fault(const sched::Workload& workload, const Fault* fault) {
+  const auto shared = std::make_shared<const sched::Workload>(workload);
+  Subject subject;
+  subject.oracle = [shared] { return run_oracle(*shared); };
+  subject.begin_trial = [shared, fault]() -> Trial {
+    const std::shared_ptr<sched::Injection> injection = fault != nullptr ? fault->inject() : nullptr;
+    return [shared, injection](const sched::Policy& policy, sched::EventConsumer* events) {
+      return run_under(*shared, policy, events, injection.get());
+    };
+  };
+  return subject;
+}
+
+Subject Subject::of(const sched::Workload& workload) { return with_fault(workload, nullptr); }
 
 }  // namespace hopacsota::sim

@@ -1,36 +1,36 @@
 #pragma once
 
-#include <memory>
-#include <string>
+#include <concepts>
+#include <functional>
 #include <string_view>
+#include <utility>
 
 #include "sched/execute.h"
-#include "sim/explore/faults.h"
 
 namespace hopacsota::sim {
 
-/// The status of a build that threw. Its diagnostics hold the message, which for a stall is the wait-for graph.
+/// The status of a run that threw. Its diagnostics hold the message, which for a stall is the wait-for graph.
 inline constexpr std::string_view internal_error = "internal-error";
 
-/// Builds of one workload that follow each other as they would in a process of their own, with or without a fault.
-class Trial {
- public:
-  Trial(const sched::Workload& workload, const Fault* fault);
-  ~Trial();
+/// Runs that follow each other as they would in a process of their own. Each takes a schedule, known by its spelling,
+/// and gives an outcome. Events may be null. Throws `sched::NoSuchSchedule`.
+using Trial = std::function<sched::Execution(const sched::Policy& schedule, sched::EventConsumer* events)>;
 
-  /// Throws `sched::NoSuchSchedule`.
-  sched::Execution build(sched::Policy policy, sched::EventConsumer* events = nullptr);
+/// What the gate and `explain` run. Its functions are called from any thread.
+struct Subject {
+  Subject() = default;
+  /// A workload is a subject, on the engine as it is.
+  template <std::convertible_to<sched::Workload> Workload>
+  Subject(Workload&& workload)
+      : Subject(of(std::forward<Workload>(workload))) {}  // NOLINT(*-explicit-*,*-forwarding-reference-overload)
+
+  /// The canonical run, with which all others are compared. A `std::runtime_error` is taken for the caller's own
+  /// mistake, such as an unreadable input, and passes through.
+  std::function<sched::Execution()> oracle;
+  std::function<Trial()> begin_trial;
 
  private:
-  const sched::Workload& workload_;
-  std::unique_ptr<sched::Injection> injection_;
+  static Subject of(const sched::Workload& workload);
 };
-
-/// The build under `inline`. A `std::runtime_error` is taken for the caller's own mistake, such as an unreadable input,
-/// and passes through.
-sched::Execution build_oracle(const sched::Workload& workload);
-
-/// How further builds under `inline` differ from the oracle, if any of a few does. Then no schedule is to blame.
-std::string oracle_difference(const sched::Workload& workload, const sched::Outcome& oracle);
 
 }  // namespace hopacsota::sim

@@ -1,4 +1,4 @@
-#include "sim/explore/timeline.h"
+#include "sim/subjects/timeline.h"
 
 #include <utility>
 

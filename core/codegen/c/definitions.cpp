@@ -1,6 +1,6 @@
 // The definition of each sort of C type, with the functions that make and release it.
 
-#include "core/codegen/c_types.h"
+#include "core/codegen/c/types.h"
 
 namespace hopacsota::core::codegen {
 namespace {
@@ -37,7 +37,7 @@ std::size_t CTypes::defined_type(std::string_view family, Numbering& numbering, 
 Word CTypes::key_of(Atoms atoms) {
   std::vector<Word> types;
   for (const Atom& atom : atoms) types.push_back(atom.type.word());
-  return context_.program().types.intern(types);
+  return context_.input().types.intern(types);
 }
 
 void CTypes::write_release(Lines lines, std::string_view family, std::size_t number, Atoms fields) {
@@ -250,7 +250,7 @@ void CTypes::define_array(CSections& out, Atoms fields, std::size_t number) {
 
 void CTypes::define_string() {
   defined(strings_, 0, [&](CSections& out, std::size_t /*number*/) {
-    const std::size_t array = array_number(context_.program().types.primitive(Primitive::character));
+    const std::size_t array = array_number(context_.input().types.primitive(Primitive::character));
     Lines(out.types).format("typedef Array{} String;", array);
     const Lines code(out.functions);
     code.add("static inline void StringDecref(String * x){");
@@ -272,7 +272,7 @@ void CTypes::define_slicing() {
     inside.add("if (to >= len) { to = len - 1; }");
     inside.add("uint32_t count = from <= to ? to - from + 1 : 0;");
     inside.format("String * x = ArrayCreate{}(count + 1, true);",
-                  array_number(context_.program().types.primitive(Primitive::character)));
+                  array_number(context_.input().types.primitive(Primitive::character)));
     inside.add("if (count > 0) { memcpy(x->ptr, ptr + from, count); }");
     inside.add("return x;");
     code.add("}");

@@ -1,9 +1,9 @@
 // Types are numbered at their first mention, and a string literal mentions one, so each piece of an expression is
 // computed in a statement of its own wherever two of them could.
 
-#include "core/codegen/c_expressions.h"
+#include "core/codegen/c/expressions.h"
 
-#include "core/codegen/c_ownership.h"
+#include "core/codegen/c/ownership.h"
 
 namespace hopacsota::core::codegen {
 namespace {
@@ -57,7 +57,7 @@ std::string CExpressions::characters(const Atom& string) {
 }
 
 void CExpressions::add_global(std::string_view line) {
-  known_globals_.of(context_.program().name(line).word(), [&](std::size_t /*number*/) { Lines(globals_).add(line); });
+  known_globals_.of(context_.name(line).word(), [&](std::size_t /*number*/) { Lines(globals_).add(line); });
 }
 
 std::string CExpressions::macro(const Statement& statement) {
@@ -104,6 +104,10 @@ std::string CExpressions::builtin(const Statement& statement) {
       const bool is_promoted =
           statement.type.is(Primitive::u16) && statement.atoms(0)[0].is_variable && statement.atoms(1)[0].is_variable;
       return (is_promoted ? "(uint32_t)" : "") + operator_of(statement);
+    }
+    case Builtin::shift_left: {
+      const bool is_cast = hazards_.negative_shifts && statement.type.is(is_signed_integer);
+      return (!is_cast ? "" : statement.type.is(Primitive::i64) ? "(uint64_t)" : "(uint32_t)") + operator_of(statement);
     }
     case Builtin::remainder:
       return statement.type.is(is_float) ? binary_math(statement, "fmod") : operator_of(statement);

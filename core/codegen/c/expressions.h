@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/codegen/c_types.h"
+#include "core/codegen/c/types.h"
 
 namespace hopacsota::core::codegen {
 

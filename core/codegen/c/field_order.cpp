@@ -1,17 +1,17 @@
 // Fields of one width come out as .NET's unstable array sort leaves them, which makes that sort's exchanges a part of
 // the output format: a network for three elements, a stable sort up to sixteen, and median-of-three partitions beyond.
-#include "core/codegen/c_field_order.h"
+#include "core/codegen/c/field_order.h"
 
 #include <algorithm>
 
 namespace hopacsota::core::codegen {
 namespace {
 
-using eval::Atom;
+using residual::Atom;
 
 int width(const Atom& field) {
   constexpr std::array<int, primitive_count> widths = {1, 2, 4, 8, 1, 2, 4, 8, 4, 8, 1, 8, 1};
-  return field.type.is(eval::Sort::primitive) ? widths[static_cast<std::size_t>(field.type.primitive())] : 8;
+  return field.type.is(residual::Sort::primitive) ? widths[static_cast<std::size_t>(field.type.primitive())] : 8;
 }
 
 bool is_wider(const Atom& left, const Atom& right) { return width(left) > width(right); }
@@ -51,7 +51,7 @@ void order(std::span<Atom> fields) {
 
 }  // namespace
 
-std::vector<Atom> in_field_order(eval::Atoms fields) {
+std::vector<Atom> in_field_order(residual::Atoms fields) {
   std::vector<Atom> ordered(fields.begin(), fields.end());
   order(ordered);
   return ordered;

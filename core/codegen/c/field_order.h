@@ -2,11 +2,11 @@
 
 #include <vector>
 
-#include "core/eval/residual.h"
+#include "core/residual/residual.h"
 
 namespace hopacsota::core::codegen {
 
 /// The fields of a C struct, widest first.
-std::vector<eval::Atom> in_field_order(eval::Atoms fields);
+std::vector<residual::Atom> in_field_order(residual::Atoms fields);
 
 }  // namespace hopacsota::core::codegen

@@ -1,4 +1,4 @@
-#include "core/codegen/c_file.h"
+#include "core/codegen/c/file.h"
 
 #include <algorithm>
 

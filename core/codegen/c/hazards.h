@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-#include "core/eval/type.h"
+#include "core/codegen/c/shifts.h"
 
 namespace hopacsota::core::codegen {
 
@@ -21,6 +21,8 @@ struct CHazards {
   bool elements_taken_twice = false;
   /// Characters are ordered and may be above 127, where the sign of `char` depends on the processor.
   bool signed_order = false;
+  /// A signed number that is shifted left may be negative.
+  bool negative_shifts = false;
 
   bool operator==(const CHazards&) const = default;
 };
@@ -28,15 +30,17 @@ struct CHazards {
 /// What one pass has met.
 struct CSightings {
   CHazards hazards() const {
-    return {.captures_freed = std::ranges::any_of(capturing_closures,
-                                                  [&](eval::Type type) { return surrendered_closures.contains(type); }),
+    return {.captures_freed = std::ranges::any_of(
+                capturing_closures, [&](residual::Type type) { return surrendered_closures.contains(type); }),
             .null_closures = has_null_closures,
             .elements_taken_twice = has_counted_array_literal,
-            .signed_order = orders_characters && has_high_bytes};
+            .signed_order = orders_characters && has_high_bytes,
+            .negative_shifts = shifts.may_shift_negative()};
   }
 
   /// The types of closures whose bodies use counted captures, and of those that a call takes from their owner.
-  tsl::robin_set<eval::Type> capturing_closures, surrendered_closures;
+  tsl::robin_set<residual::Type> capturing_closures, surrendered_closures;
+  ShiftWatch shifts;
   bool has_null_closures = false;
   bool has_counted_array_literal = false;
   bool orders_characters = false;

@@ -1,4 +1,4 @@
-#include "core/codegen/c_names.h"
+#include "core/codegen/c/names.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "core/codegen/c_ownership.h"
+#include "core/codegen/c/ownership.h"
 
 #include <algorithm>
 

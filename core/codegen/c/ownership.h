@@ -27,8 +27,8 @@ class Uses {
 
   std::uint32_t next_ = 0;
   /// For each block, the numbers of its statements and then the first number after it.
-  tsl::robin_map<Word, std::vector<std::uint32_t>, eval::WordHash> blocks_;
-  tsl::robin_map<Word, std::vector<std::uint32_t>, eval::WordHash> uses_;
+  tsl::robin_map<Word, std::vector<std::uint32_t>, WordHash> blocks_;
+  tsl::robin_map<Word, std::vector<std::uint32_t>, WordHash> uses_;
 };
 
 struct CountChange {

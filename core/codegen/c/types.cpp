@@ -1,14 +1,14 @@
 // The names of C types, and how values of them are written and counted. Their definitions are in c_definitions.cpp.
 
-#include "core/codegen/c_types.h"
+#include "core/codegen/c/types.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
 #include "core/base/utf8.h"
-#include "core/codegen/c_field_order.h"
-#include "core/codegen/c_ownership.h"
+#include "core/codegen/c/field_order.h"
+#include "core/codegen/c/ownership.h"
 
 namespace hopacsota::core::codegen {
 
@@ -39,7 +39,7 @@ std::string_view CTypes::variable_type(Type type) {
 
 std::string CTypes::new_variable_type(Type type) {
   if (type.is(Sort::macro))
-    return joined(type.parts(), "", [&](const eval::MacroPart& part) { return piece(part.kind(), part.content); });
+    return joined(type.parts(), "", [&](const residual::MacroPart& part) { return piece(part.kind(), part.content); });
   if (!is_counted(type)) context_.refuse(type);
   switch (type.sort()) {
     case Sort::union_of:

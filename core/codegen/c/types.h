@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/codegen/c_file.h"
-#include "core/codegen/c_hazards.h"
+#include "core/codegen/c/file.h"
+#include "core/codegen/c/hazards.h"
 #include "core/codegen/context.h"
 
 namespace hopacsota::core::codegen {

@@ -2,9 +2,9 @@
 
 #include <unordered_map>
 
-#include "core/codegen/c_expressions.h"
-#include "core/codegen/c_names.h"
-#include "core/codegen/c_ownership.h"
+#include "core/codegen/c/expressions.h"
+#include "core/codegen/c/names.h"
+#include "core/codegen/c/ownership.h"
 #include "core/codegen/generate.h"
 
 namespace hopacsota::core::codegen {
@@ -38,8 +38,7 @@ struct Functions {
 
 class CWriter {
  public:
-  CWriter(const eval::Program& program, sched::Body& body, CHazards hazards)
-      : context_(program, body, "C"), hazards_(hazards) {}
+  CWriter(const Input& input, CHazards hazards) : context_(input), hazards_(hazards) {}
 
   CHazards hazards_seen() const { return seen_.hazards(); }
 
@@ -66,6 +65,7 @@ class CWriter {
   void write_block(Lines lines, Block block, Destination destination, const Uses& uses, Atoms owned, Atoms borrowed) {
     Ownership ownership(uses, block, owned, borrowed);
     context_.for_each_statement(block, [&](const Statement& statement) {
+      seen_.shifts.see(statement);
       const std::vector<CountChange> changes = ownership.advance();
       write_changes(lines, changes, 1);
       write_changes(lines, changes, -1);
@@ -243,10 +243,10 @@ class CWriter {
   }
 
   template <class Write>
-  void write_callee(Function& function, std::string prototype, Write&& write) {
+  void write_callee(const Statement& call, Function& function, std::string prototype, Write&& write) {
     function.prototype = std::move(prototype);
     const Function* caller = std::exchange(current_, &function);
-    context_.in_callee(write);
+    seen_.shifts.in_callee(call, context_.callee(call).parameters, [&] { context_.in_callee(write); });
     current_ = caller;
     function.prototype.clear();
   }
@@ -262,7 +262,7 @@ class CWriter {
       const std::string result = types_.name(method.type);
       const std::string head = fmt::format("{} {}({})", result, function.name, types_.parameters(method.parameters));
       std::string text;
-      write_callee(function, head, [&] {
+      write_callee(statement, function, head, [&] {
         write_function(Lines(text), head, method.block, is_condition ? Atoms() : method.parameters);
       });
       file_.functions += text;
@@ -275,7 +275,7 @@ class CWriter {
     Function& function = closures_.by_callee[statement.detail];
     context_.number_callee(closures_.numbering, statement, [&](std::size_t number) {
       function.name = fmt::format("ClosureCreate{}", number);
-      define_closure(function, context_.callee(statement), number);
+      define_closure(statement, function, number);
     });
     if (!function.prototype.empty()) function.prototype.insert(0, types_.name(statement.type));
     declare_if_unfinished(function);
@@ -298,7 +298,8 @@ class CWriter {
     write_block(lines, closure.block, std::nullopt, uses, owned, {});
   }
 
-  void define_closure(Function& creator, const Specialization& closure, std::size_t number) {
+  void define_closure(const Statement& statement, Function& creator, std::size_t number) {
+    const Specialization& closure = context_.callee(statement);
     if (closure.type.form() != FunctionForm::plain) context_.refuse(closure.type);
     CSections out;
     const Lines type(out.types);
@@ -317,7 +318,7 @@ class CWriter {
       return fmt::format("{} = x->v{};", types_.declaration(variable), variable.bits);
     }));
     const std::string head = fmt::format(" {}({})", creator.name, types_.parameters(closure.parameters));
-    write_callee(creator, head, [&] { write_closure_body(inside, closure, number); });
+    write_callee(statement, creator, head, [&] { write_closure_body(inside, closure, number); });
     code.add("}");
 
     const std::size_t function = types_.function_number(closure.type);
@@ -346,12 +347,12 @@ class CWriter {
 
 }  // namespace
 
-std::string generate_c(const eval::Program& program, sched::Body& body, const Specialization& main) {
-  CWriter plain(program, body, {});
-  std::string text = plain.write_program(main);
+std::string generate_c(const Input& input) {
+  CWriter plain(input, {});
+  std::string text = plain.write_program(input.main);
   const CHazards hazards = plain.hazards_seen();
   if (hazards == CHazards{}) return text;
-  return CWriter(program, body, hazards).write_program(main);
+  return CWriter(input, hazards).write_program(input.main);
 }
 
 }  // namespace hopacsota::core::codegen

@@ -1,4 +1,4 @@
-#include "core/codegen/fsharp_types.h"
+#include "core/codegen/fsharp/types.h"
 
 #include <cmath>
 
@@ -49,13 +49,13 @@ std::string FsharpTypes::variable_type(Type type) {
 
 std::string FsharpTypes::macro_type(Type type) {
   const auto parts = type.parts();
-  const bool is_switch = context_.program().dialect.has_switch_type_macro && parts.size() == 2 &&
+  const bool is_switch = context_.input().dialect.has_switch_type_macro && parts.size() == 2 &&
                          parts[0].kind() == lowered::PieceKind::text && parts[0].text().text() == "backend_switch " &&
                          parts[1].kind() == lowered::PieceKind::type && parts[1].type().is(Sort::record);
   if (!is_switch)
-    return joined(parts, "", [&](const eval::MacroPart& part) { return piece(part.kind(), part.content); });
+    return joined(parts, "", [&](const residual::MacroPart& part) { return piece(part.kind(), part.content); });
   const Type arms = parts[1].type();
-  const auto index = arms.shape().find(context_.program().backend);
+  const auto index = arms.shape().find(context_.name(context_.input().backend.switch_name));
   if (!index) context_.fail(ErrorCode::unsupported_type, "this `backend_switch` type has no field `Fsharp`", arms);
   return std::string(name(arms.members()[*index]));
 }

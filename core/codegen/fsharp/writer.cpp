@@ -1,7 +1,7 @@
 // The F# backend. Names are numbered as the walk meets them, so the order in which pieces of a line are computed is
 // part of the output format: an expression comes before the types of its result, and a block after them.
 
-#include "core/codegen/fsharp_types.h"
+#include "core/codegen/fsharp/types.h"
 #include "core/codegen/generate.h"
 
 namespace hopacsota::core::codegen {
@@ -48,8 +48,7 @@ std::string_view pattern_of(Builtin builtin) {
 
 class FsharpWriter {
  public:
-  FsharpWriter(const eval::Program& program, sched::Body& body)
-      : context_(program, body, "F#"), dialect_(program.dialect) {}
+  explicit FsharpWriter(const Input& input) : context_(input), dialect_(input.dialect) {}
 
   std::string write_program(const Specialization& main) {
     std::string text;
@@ -306,8 +305,6 @@ class FsharpWriter {
 
 }  // namespace
 
-std::string generate_fsharp(const eval::Program& program, sched::Body& body, const Specialization& main) {
-  return FsharpWriter(program, body).write_program(main);
-}
+std::string generate_fsharp(const Input& input) { return FsharpWriter(input).write_program(input.main); }
 
 }  // namespace hopacsota::core::codegen

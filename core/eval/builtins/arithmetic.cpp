@@ -6,7 +6,7 @@
 #include <limits>
 #include <numbers>
 
-#include "core/eval/builtins.h"
+#include "core/eval/builtins/builtins.h"
 
 namespace hopacsota::core::eval {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "core/eval/builtins.h"
+#include "core/eval/builtins/builtins.h"
 #include "core/eval/keys.h"
 
 namespace hopacsota::core::eval {

@@ -1,4 +1,4 @@
-#include "core/eval/builtins.h"
+#include "core/eval/builtins/builtins.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 // Compile-time sets and maps, keyed by identity.
 
-#include "core/eval/builtins.h"
+#include "core/eval/builtins/builtins.h"
 
 namespace hopacsota::core::eval {
 namespace {

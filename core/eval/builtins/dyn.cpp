@@ -1,6 +1,6 @@
 // Moves values from compile time to run time.
 
-#include "core/eval/builtins.h"
+#include "core/eval/builtins/builtins.h"
 
 namespace hopacsota::core::eval {
 namespace {

@@ -1,7 +1,7 @@
 // Builtins that are there for their effect: prints, errors, globals, and statements for one backend or another.
 
-#include "core/eval/builtins.h"
-#include "core/eval/show.h"
+#include "core/eval/builtins/builtins.h"
+#include "core/eval/values/show.h"
 
 namespace hopacsota::core::eval {
 namespace {

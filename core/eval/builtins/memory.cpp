@@ -1,7 +1,7 @@
 // What lives in memory at run time: arrays and layouts.
 
-#include "core/eval/builtins.h"
-#include "core/eval/show.h"
+#include "core/eval/builtins/builtins.h"
+#include "core/eval/values/show.h"
 
 namespace hopacsota::core::eval {
 namespace {

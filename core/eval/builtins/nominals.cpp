@@ -1,7 +1,7 @@
 // Nominals, and the prototypes that dispatch on them.
 
-#include "core/eval/builtins.h"
-#include "core/eval/show.h"
+#include "core/eval/builtins/builtins.h"
+#include "core/eval/values/show.h"
 
 namespace hopacsota::core::eval {
 namespace {

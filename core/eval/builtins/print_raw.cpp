@@ -2,7 +2,7 @@
 // Any other term is its source text, since their notation for it holds numbers that are internal to them.
 #include <fmt/format.h>
 
-#include "core/eval/builtins.h"
+#include "core/eval/builtins/builtins.h"
 
 namespace hopacsota::core::eval {
 namespace {

@@ -1,6 +1,6 @@
-#include "core/eval/builtins.h"
-#include "core/eval/fields.h"
-#include "core/eval/show.h"
+#include "core/eval/builtins/builtins.h"
+#include "core/eval/values/fields.h"
+#include "core/eval/values/show.h"
 
 namespace hopacsota::core::eval {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/eval/builtins.h"
+#include "core/eval/builtins/builtins.h"
 
 namespace hopacsota::core::eval {
 namespace {

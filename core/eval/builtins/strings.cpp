@@ -4,7 +4,7 @@
 
 #include "core/base/utf16.h"
 #include "core/base/utf8.h"
-#include "core/eval/builtins.h"
+#include "core/eval/builtins/builtins.h"
 
 namespace hopacsota::core::eval {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/eval/small_vector.h"
-#include "core/eval/type.h"
+#include "core/base/small_vector.h"
+#include "core/eval/values/value.h"
 
 namespace hopacsota::core::eval {
 

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <forward_list>
 
-#include "core/eval/identity_map.h"
-#include "core/eval/value.h"
-#include "sched/arena.h"
+#include "core/eval/values/identity_map.h"
+#include "core/eval/values/value.h"
+#include "sched/support/arena.h"
 
 namespace hopacsota::core::eval {
 

@@ -5,15 +5,10 @@
 #include <cstddef>
 #include <vector>
 
-#include "core/eval/value.h"
+#include "core/base/word_hash.h"
+#include "core/eval/values/value.h"
 
 namespace hopacsota::core::eval {
-
-/// Tables take the low bits of a hash, and those of an address say little.
-struct WordHash {
-  std::size_t operator()(Word word) const { return word * 0x9E3779B97F4A7C15U >> 32; }
-  std::size_t operator()(const Value* value) const { return (*this)(sched::to_word(value)); }
-};
 
 /// A map from values, by identity, that iterates in the order of insertion.
 class IdentityMap {

@@ -1,4 +1,4 @@
-#include "core/eval/show.h"
+#include "core/eval/values/show.h"
 
 namespace hopacsota::core::eval {
 namespace {

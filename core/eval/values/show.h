@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "core/eval/value.h"
-#include "core/lower/code.h"
-#include "sched/stack.h"
+#include "core/code/code.h"
+#include "core/eval/values/value.h"
+#include "sched/support/stack.h"
 
 namespace hopacsota::core::eval {
 

@@ -3,9 +3,12 @@
 #include <cstdint>
 #include <span>
 
-#include "core/eval/type.h"
+#include "core/residual/residual.h"
 
 namespace hopacsota::core::eval {
+
+// The evaluator speaks of what it leaves in every other line.
+using namespace residual;  // NOLINT(google-build-using-namespace)
 
 enum class Form : std::uint8_t {
   unit,

@@ -1,0 +1,1 @@
+hopacsota_component(code LINKS hopacsota_base)

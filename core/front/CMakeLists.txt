@@ -1,1 +1,0 @@
-hopacsota_component(front LINKS hopacsota_lower)

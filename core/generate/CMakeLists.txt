@@ -1,1 +1,0 @@
-hopacsota_component(generate LINKS fmt::fmt)

@@ -1,0 +1,1 @@
+hopacsota_component(residual LINKS hopacsota_code)

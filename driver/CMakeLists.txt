@@ -1,0 +1,1 @@
+hopacsota_component(driver LINKS hopacsota_pipeline hopacsota_reports tomlplusplus::tomlplusplus)

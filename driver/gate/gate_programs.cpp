@@ -1,0 +1,73 @@
+#include "driver/gate/gate_programs.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "driver/gate/native.h"
+#include "sim/explore/difference.h"
+
+namespace hopacsota::driver {
+namespace {
+
+bool may_fail(const sim::Case& row, const Demands& demands) {
+  return row.status.empty() ? demands.allows_errors || !row.error_at.empty() : row.status != "ok";
+}
+
+std::optional<std::string> judge(const Program& program, const Demands& demands, const sched::Outcome& outcome) {
+  const sim::Case& row = program.row;
+  if (outcome.status != "ok" && row.status.empty() && !may_fail(row, demands)) {
+    constexpr std::size_t most_lines = 40;
+    return fmt::format(
+        "it does not build: {}\n{}if it is meant to fail, give its row that `status`, or use --allow-errors\n",
+        outcome.status, sim::excerpt(outcome.diagnostics, "| ", most_lines));
+  }
+  std::optional<std::string> complaint = sim::unmet_expectation(row, outcome);
+  if (complaint || !demands.is_native || !row.exit_code) return complaint;
+  core::BuildOptions options = program.options;
+  const bool is_c = std::exchange(options.backend, core::Backend::c) == core::Backend::c;
+  try {
+    return unmet_exit_code(row, is_c ? outcome : sched::execute(workload_for(options), {}).outcome);
+  } catch (const os::Error& error) {
+    throw UsageError(fmt::format("--native: {}", error.what()));
+  }
+}
+
+/// Without a seed, all that can be done is to try again.
+std::string retries_for(const sim::Failure& failure) {
+  if (!failure.is_oracle_unrepeatable() && parse_policy(failure.policy).is_repeatable()) return {};
+  return fmt::format(" --repeat {}", std::max<std::uint64_t>(100, 10 * failure.attempt));
+}
+
+}  // namespace
+
+std::string Demands::shell_flags() const {
+  return std::string(is_native ? " --native" : "") + (allows_errors ? " --allow-errors" : "");
+}
+
+sim::Program gate_program(const Program& program, const Exploration& exploration, const Demands& demands,
+                          const Settings& settings) {
+  const sim::Case& row = program.row;
+  const auto inputs = std::make_shared<std::string>();
+  const auto prepare = [&, inputs] {
+    Exploration::Prepared prepared = exploration.prepare(program.options);
+    *inputs = std::move(prepared.inputs);
+    return std::move(prepared.subject);
+  };
+  const auto reproduce = [&](const sim::Failure& failure) {
+    // `inline` alone never passes, so a command that is to pass once the failure is mended names one more policy.
+    const std::string policy = failure.policy == "inline" ? "inline,dfs" : failure.policy;
+    if (failure.cause != sim::Failure::Cause::unexpected || row.suite.empty()) {
+      return exploration.check_command(program.options, policy, may_fail(row, demands)) + retries_for(failure);
+    }
+    return fmt::format("{} check --suite {} --only {} --policies {}{}{}{}", own_command(), shell_word(row.suite),
+                       shell_word(row.name), policy, settings.shell_flags(), exploration.shell_flags(),
+                       demands.shell_flags());
+  };
+  return {row.name,  prepare,
+          row.entry, [&](const sched::Outcome& outcome) { return judge(program, demands, outcome); },
+          reproduce, [&, inputs] { return std::exchange(*inputs, {}) + sim::expectations_of(row); }};
+}
+
+}  // namespace hopacsota::driver

@@ -1,0 +1,27 @@
+#pragma once
+
+// A Spiral program as the gate sees it: how it is built, judged and built again from a shell.
+
+#include <string>
+
+#include "driver/programs.h"
+#include "driver/workloads.h"
+#include "sim/explore/gate.h"
+
+namespace hopacsota::driver {
+
+/// What is asked of each program, beyond its row.
+struct Demands {
+  bool is_native = false;
+  /// A program may fail to build although its row does not say so.
+  bool allows_errors = false;
+
+  /// Each after a space.
+  std::string shell_flags() const;
+};
+
+/// The result refers to all the arguments. `settings` are those of the command line.
+sim::Program gate_program(const Program& program, const Exploration& exploration, const Demands& demands,
+                          const Settings& settings);
+
+}  // namespace hopacsota::driver

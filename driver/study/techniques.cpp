@@ -1,0 +1,33 @@
+#include "driver/study/techniques.h"
+
+#include "driver/workloads.h"
+
+namespace hopacsota::driver {
+
+sim::StudyOptions model_for_spiral(sim::StudyOptions model) {
+  using Change = sim::Technique::Change;
+  model.techniques.insert(model.techniques.begin(),
+                          {{.id = "annotate",
+                            .advice = "annotate this join point",
+                            .change = Change::no_wait,
+                            .kinds = {"method"},
+                            .is_simulated_only = false},
+                           {.id = "hint",
+                            .advice = "take every method's type as a hint from an earlier build",
+                            .change = Change::no_wait,
+                            .kinds = {"method"},
+                            .is_wholesale = true}});
+  return model;
+}
+
+std::vector<sim::Alternative> alternatives_to(core::BuildOptions options, const sim::Capture& captured,
+                                              const sim::CaptureOptions& how) {
+  if (options.validation == core::Validation::cached) return {};
+  options.validation = core::Validation::cached;
+  sim::Capture cached = sim::capture(workload_for(std::move(options)), how);
+  if (cached.execution.outcome.status != "ok") return {};
+  if (cached.execution.statistics.bodies == captured.execution.statistics.bodies) return {};
+  return {{"cache-validation", "cache the validations, with --validation cached", std::move(cached.graph.shape)}};
+}
+
+}  // namespace hopacsota::driver

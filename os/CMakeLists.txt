@@ -1,0 +1,1 @@
+hopacsota_component(os LINKS fmt::fmt Threads::Threads)

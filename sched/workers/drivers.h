@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "sched/dispatch/driver.h"
+#include "sched/policy.h"
+#include "sched/workers/ready_set.h"
+
+namespace hopacsota::sched {
+
+/// Each refers to its arguments.
+std::unique_ptr<Driver> make_thread_driver(Scheduler& scheduler, const ReadySet& ready);
+std::unique_ptr<Driver> make_simulation_driver(Scheduler& scheduler, const ReadySet& ready);
+
+}  // namespace hopacsota::sched

@@ -1,0 +1,1 @@
+hopacsota_component(subjects LINKS hopacsota_sched)
