@@ -2,6 +2,8 @@ hopacsota_component(value_programs LINKS hopacsota_os rapidcheck)
 # The time goes to the C compilers, so optimizing this would only slow the build.
 target_compile_options(hopacsota_value_programs PRIVATE -O0)
 target_compile_definitions(hopacsota_value_programs PRIVATE "MODULES=\"${CMAKE_CURRENT_SOURCE_DIR}/modules\"")
+execute_process(COMMAND "${PROJECT_SOURCE_DIR}/scripts/llvm-suffix" OUTPUT_VARIABLE llvm OUTPUT_STRIP_TRAILING_WHITESPACE)
+target_compile_definitions(hopacsota_value_programs PRIVATE "CLANG=\"clang${llvm}\"")
 target_compile_definitions(value_programs_test PRIVATE "PROGRAM=\"$<TARGET_FILE:hopacsota>\""
                            "COUNTEREXAMPLES=\"${PROJECT_BINARY_DIR}/counterexamples\"")
 add_dependencies(value_programs_test hopacsota)

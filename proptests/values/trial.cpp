@@ -48,7 +48,7 @@ std::optional<std::string> fault_in(const Batch& batch, const std::string& progr
   const fs::path& folder = scratch.path();
   write_package(batch, folder);
   if (auto fault = failure_of({program, "build", folder / "main.spi", "-o", folder / "main.c"}, folder)) return fault;
-  for (const std::string compiler : {"gcc", "clang-16"}) {
+  for (const std::string compiler : {"gcc", CLANG}) {
     const std::string binary = folder / ("by-" + compiler);
     auto fault = failure_of({compiler, "-trigraphs", "-Werror=implicit-function-declaration", "-Werror=int-conversion",
                              "-Werror=incompatible-pointer-types", "-fsanitize=address,undefined,float-cast-overflow",

@@ -47,7 +47,7 @@ TEST(ATrial, FindsEachKindOfFault) {
   EXPECT_THAT(fault_in_macro("0; volatile int big = INT32_MAX; ++big"), Optional(HasSubstr("integer overflow")));
   EXPECT_THAT(fault_in_macro("0; for (int n = 0; n < 9; ++n) *(volatile char *)malloc(1) = 0"),
               Optional(HasSubstr("leak")));
-  EXPECT_THAT(fault_in_macro("__has_builtin(__builtin_assume)"), Optional(HasSubstr("with clang-16")));
+  EXPECT_THAT(fault_in_macro("__has_builtin(__builtin_assume)"), Optional(HasSubstr("with clang")));
 }
 
 TEST(ABatch, ShrinksToOneSmallTerm) {
