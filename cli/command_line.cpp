@@ -1,6 +1,7 @@
 // All that touches CLI11.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <array>
@@ -102,6 +103,8 @@ ExitCode run_command_line(int count, const char* const* arguments) {
     return report(ExitCode::usage, error.what());
   } catch (const core::package::UnreadableInput& error) {
     return report(ExitCode::usage, error.what());
+  } catch (const std::bad_alloc&) {
+    throw;
   } catch (const std::exception& error) {
     return report(ExitCode::internal_error, fmt::format("internal error in {}: {}", version_line(), error.what()));
   }

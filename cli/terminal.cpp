@@ -4,46 +4,16 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <csignal>
-#include <ctime>
 
 #include "os/files.h"
+#include "os/signals.h"
+#include "sched/interrupt.h"
 
 namespace hopacsota::cli {
 namespace {
 
-std::atomic<bool> defers = false;
-std::atomic<int> deferred_signal = 0;
-std::atomic<long long> deferred_at = 0;
 std::atomic<bool> is_drawn = false;
-std::atomic<bool> is_dying = false;
-
-void die_of(int signal) {
-  is_dying = true;
-  if (is_drawn) {
-    [[maybe_unused]] const auto written =
-        write(STDERR_FILENO, reports::erase_display.data(), reports::erase_display.size());
-  }
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-}
-
-/// Programs such as `timeout` send one signal twice, so a quick second one does not count.
-void on_signal(int signal) {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  const long long milliseconds = now.tv_sec * 1000LL + now.tv_nsec / 1'000'000;
-  long long first = 0;
-  if (defers && deferred_at.compare_exchange_strong(first, milliseconds)) {
-    deferred_signal = signal;
-  } else if (!defers || milliseconds - first >= 1000) {
-    die_of(signal);
-  }
-}
-
-void catch_signals() {
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, on_signal);
-}
+std::atomic<bool> is_erased = false;
 
 reports::Screen::Size terminal_size() {
   winsize size{};
@@ -55,24 +25,28 @@ reports::Screen::Size terminal_size() {
 
 reports::Screen error_screen() {
   if (!os::is_terminal(os::Stream::error)) return {os::write_error_stream, nullptr};
-  catch_signals();
   const auto draw = [](std::string_view text) {
     is_drawn = true;
-    if (!is_dying) os::write_error_stream(text);
+    if (!is_erased) os::write_error_stream(text);
     is_drawn = text != reports::erase_display;
   };
   return {draw, terminal_size};
 }
 
+void erase_error_screen() {
+  is_erased = true;
+  if (!is_drawn) return;
+  [[maybe_unused]] const auto written =
+      write(STDERR_FILENO, reports::erase_display.data(), reports::erase_display.size());
+}
+
 void defer_interrupts() {
-  defers = true;
-  catch_signals();
+  // Long enough for `explain` to show the small schedule that it has come to.
+  constexpr double grace_seconds = 0.1;
+  sched::interruption = [] { return os::seconds_since_signal() > grace_seconds; };
+  os::defer_signals();
 }
 
-bool is_interrupted() { return deferred_signal != 0; }
-
-void pass_on_interrupt() {
-  if (is_interrupted()) die_of(deferred_signal);
-}
+bool is_interrupted() { return os::is_interrupted(); }
 
 }  // namespace hopacsota::cli

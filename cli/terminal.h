@@ -6,14 +6,13 @@
 
 namespace hopacsota::cli {
 
-/// From now on, a signal that ends the process first erases what is drawn on this screen.
 reports::Screen error_screen();
+/// Erases what is drawn on that screen, for good. A signal handler may call it.
+void erase_error_screen();
 
-/// From now on Ctrl-C, or a request to terminate, only makes `is_interrupted` true. Another one, a second or more
-/// later, ends the process.
+/// For a command that has results to save. From now on a signal only makes `is_interrupted` true, and a moment later
+/// the builds that still run throw `sched::Interrupted`. `main` then ends the process by that signal.
 void defer_interrupts();
 bool is_interrupted();
-/// Ends the process by the signal that was deferred, if one was, so that a shell's loop stops too.
-void pass_on_interrupt();
 
 }  // namespace hopacsota::cli

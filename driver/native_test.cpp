@@ -26,6 +26,12 @@ TEST(Native, ShowsASanitizersReportWhateverTheExitCode) {
   expect_complaint("return (int)(one * 1e30) != 0;", "outside the range");
 }
 
+TEST(Native, EndsAProgramThatSleeps) {
+  const NativeRun run = run_native("#include <unistd.h>\nint main(void) { for (;;) pause(); }", {}, 0.25);
+  EXPECT_EQ(run.exit_code, std::nullopt);
+  EXPECT_EQ(run.complaint, "the C program had not ended after 0.25 s\n");
+}
+
 TEST(Native, DoesNotBlameTheProgramForABrokenCompiler) {
   EXPECT_THROW(run_native("int main(void) { return 0; }", "false"), os::Error);
 }

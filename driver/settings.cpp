@@ -1,6 +1,7 @@
 #include "driver/settings.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -106,6 +107,9 @@ std::vector<Field> make_fields() {
       limit("max-steps", "Evaluator steps in one body", &Limits::steps),
       limit("max-body-memory", "MiB that one body may ask for", &Limits::body_mebibytes),
       limit("max-nested-bodies", "Bodies open at once in canonical order", &Limits::nested_bodies),
+      limit("max-bodies", "Bodies in the whole build", &Limits::bodies),
+      limit("max-build-steps", "Evaluator steps in the whole build", &Limits::build_steps),
+      limit("max-build-memory", "MiB of keys, results and open bodies in the whole build", &Limits::build_mebibytes),
   };
 }
 

@@ -15,6 +15,9 @@
 #include <optional>
 #include <system_error>
 
+#include "os/signals.h"
+#include "os/temporary.h"
+
 namespace hopacsota::os {
 namespace {
 
@@ -88,6 +91,7 @@ int replace(const fs::path& file, const fs::file_status& old, std::string_view t
     stream = std::fopen(draft.c_str(), "wbx");
     if (stream == nullptr && errno != EEXIST) return errno;
   }
+  const Temporary temporary(draft);
   std::error_code ignored;
   if (fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
   if (put_and_close(stream, text) && std::rename(draft.c_str(), file.c_str()) == 0) return 0;
@@ -132,7 +136,8 @@ void write_file(const std::string& path, std::string_view text) {
   std::error_code ignored;
   const fs::file_status old = fs::status(path, ignored);
   if (descriptor == STDOUT_FILENO) {
-    if (!put(stdout, text)) refuse("write", "the standard output", errno);
+    // A signal may have taken the terminal or the reader away, which must not cost the files that follow.
+    if (!put(stdout, text) && !is_interrupted()) refuse("write", "the standard output", errno);
   } else if (descriptor || is_special(old)) {
     std::FILE* stream = descriptor ? fdopen(dup(*descriptor), "wb") : std::fopen(path.c_str(), "wb");
     if (!put_and_close(stream, text)) refuse("write", path, errno);

@@ -1,18 +1,19 @@
 #include "os/process.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
-#include <chrono>
 #include <csignal>
 #include <functional>
-#include <future>
 #include <system_error>
 
+#include "os/signals.h"
 #include "os/stopwatch.h"
 
 namespace hopacsota::os {
@@ -47,9 +48,15 @@ class ProcessGroup {
   ProcessGroup() {
     if (pipe2(pipe_.data(), O_CLOEXEC) != 0)
       throw Error("cannot make a pipe: " + std::generic_category().message(errno));
-    leader_ = spawn({"/bin/sh", "-c", "read -r line; kill -s KILL 0"}, 0, [this](posix_spawn_file_actions_t* actions) {
-      posix_spawn_file_actions_adddup2(actions, pipe_[0], STDIN_FILENO);
-    });
+    try {
+      leader_ =
+          spawn({"/bin/sh", "-c", "read -r line; kill -s KILL 0"}, 0, [this](posix_spawn_file_actions_t* actions) {
+            posix_spawn_file_actions_adddup2(actions, pipe_[0], STDIN_FILENO);
+          });
+    } catch (...) {
+      for (const int descriptor : pipe_) close(descriptor);
+      throw;
+    }
   }
   ProcessGroup(const ProcessGroup&) = delete;
   ProcessGroup& operator=(const ProcessGroup&) = delete;
@@ -79,20 +86,25 @@ Exit run_process(const Launch& launch) {
     posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, launch.output.c_str(), writing, 0666);
     posix_spawn_file_actions_addopen(actions, STDERR_FILENO, launch.errors.c_str(), writing, 0666);
   });
-  std::future<Exit> ending = std::async(std::launch::async, [&] {
-    int status = 0;
-    rusage usage{};
-    while (wait4(process, &status, 0, &usage) < 0 && errno == EINTR) continue;
-    const int signal = WIFEXITED(status) ? 0 : WTERMSIG(status);
-    return Exit{false, signal == 0 ? WEXITSTATUS(status) : 128 + signal, signal, stopwatch.seconds(),
-                static_cast<std::uint64_t>(usage.ru_maxrss) * 1024};
-  });
-  const bool is_late =
-      ending.wait_for(std::chrono::duration<double>(launch.timeout_seconds)) != std::future_status::ready;
-  if (is_late) group.end();
-  Exit exit = ending.get();
-  exit.has_timed_out = is_late;
-  return exit;
+  // It is readable once the process has ended, so the time is exact.
+  pollfd ending{static_cast<int>(syscall(SYS_pidfd_open, process, 0)), POLLIN, 0};
+  constexpr int milliseconds_between_looks = 10;
+  int status = 0;
+  rusage usage{};
+  while (wait4(process, &status, WNOHANG, &usage) == 0) {
+    if (stopwatch.seconds() > launch.timeout_seconds || is_interrupted()) {
+      group.end();
+      // It may have left the group.
+      kill(process, SIGKILL);
+    }
+    poll(&ending, 1, milliseconds_between_looks);
+  }
+  const double seconds = stopwatch.seconds();
+  close(ending.fd);
+  if (is_interrupted()) throw Interrupted{};
+  const int signal = WIFEXITED(status) ? 0 : WTERMSIG(status);
+  return {seconds > launch.timeout_seconds, signal == 0 ? WEXITSTATUS(status) : 128 + signal, signal, seconds,
+          static_cast<std::uint64_t>(usage.ru_maxrss) * 1024};
 }
 
 }  // namespace hopacsota::os

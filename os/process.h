@@ -29,7 +29,7 @@ struct Exit {
 };
 
 /// Runs a program to its end or its timeout. Nothing that it started outlives the call, or the caller's process.
-/// Throws `Error` if it cannot be started.
+/// Throws `Error` if it cannot be started, and `Interrupted` after a deferred signal.
 Exit run_process(const Launch& launch);
 
 }  // namespace hopacsota::os

@@ -2,11 +2,13 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <system_error>
 
 #include "os/files.h"
+#include "os/temporary.h"
 
 namespace hopacsota::os {
 
@@ -19,6 +21,7 @@ class ScratchFolder {
     if (!error && mkdtemp(pattern.data()) == nullptr) error = {errno, std::generic_category()};
     if (error) throw Error("cannot make a folder under $TMPDIR or /tmp: " + error.message());
     path_ = pattern;
+    temporary_.emplace(pattern);
   }
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
@@ -38,6 +41,7 @@ class ScratchFolder {
 
  private:
   std::filesystem::path path_;
+  std::optional<Temporary> temporary_;
 };
 
 }  // namespace hopacsota::os

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 
 #include "sched/policy.h"
 
@@ -25,10 +24,10 @@ sched::Policy sim(std::uint64_t seed, std::size_t workers);
 /// Simulated workers, switched by random priorities.
 sched::Policy pct(std::uint64_t seed, std::size_t workers);
 
-/// While the result lives, builds that run side by side each get all the threads that they ask for.
-std::shared_ptr<void> lift_thread_limit();
+/// Whether the machine has ever refused `tbb` a thread. A build then goes on with those that there are.
+bool were_threads_short();
 
-/// The cores that this process may use.
+/// The cores that this process may use, by its affinity and its container's quota.
 std::size_t core_count();
 
 }  // namespace hopacsota::policies

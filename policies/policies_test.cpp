@@ -2,11 +2,13 @@
 
 #include <gmock/gmock.h>
 
+#include <filesystem>
 #include <set>
 #include <thread>
 
 #include "policies/depart.h"
 #include "sched/events.h"
+#include "sched/interrupt.h"
 #include "sched/support/generator.h"
 #include "sched/testing/test_policies.h"
 
@@ -115,6 +117,26 @@ TEST(Tbb, RunsMoreBodiesThanCoresFromALongBacklog) {
     return sched::Outcome{};
   };
   EXPECT_EQ(sched::execute(workload, policy).statistics.threads, 3);
+}
+
+TEST(Tbb, StartsNoThreadsForLaterBuilds) {
+  const auto threads_after_a_build = [] {
+    sched::execute(workload_of(tree), tbb(8));
+    return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+  };
+  const std::ptrdiff_t first = threads_after_a_build();
+  for (int build = 0; build < 50; ++build) ASSERT_EQ(threads_after_a_build(), first);
+}
+
+TEST(Policies, LeaveAnEndlessBuildWhenInterrupted) {
+  static std::atomic<int> questions;
+  sched::interruption = [] { return ++questions > 100; };
+  for (const sched::Policy& policy : parse_list("inline,bfs,tbb:4,sim:1:3")) {
+    questions = 0;
+    EXPECT_THROW(sched::execute(workload_of({{{{fork(1), await(2)}}, {{loop()}}, {{loop()}}}}), policy),
+                 sched::Interrupted);
+  }
+  sched::interruption = nullptr;
 }
 
 TEST(Parse, ReadsBackEverySpelling) {

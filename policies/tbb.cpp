@@ -1,13 +1,15 @@
 // A blocked oneTBB task can deadlock its pool, so no body is a task. Each worker is one long-lived task that drains the
-// engine's queue, and the caller's thread is one of them, so a run ends even if oneTBB lends no thread at all.
+// engine's queue, and the caller's thread is one of them, so a run ends even if no other thread comes.
 
 #include <fmt/core.h>
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
+#include <atomic>
+#include <map>
 #include <mutex>
+#include <system_error>
+#include <thread>
 
 #include "policies/policies.h"
 
@@ -16,12 +18,34 @@ namespace {
 
 namespace onetbb = oneapi::tbb;
 
-/// It takes the oldest ready body, which is nearest to the root and so leads to the most work.
-class Arena final : public sched::Scheduler {
- public:
-  explicit Arena(std::size_t threads) : threads_(threads), arena_(static_cast<int>(threads)) {}
+std::atomic<bool> was_refused_a_thread = false;
 
-  void employ(const std::function<void(std::size_t)>& work) override {
+/// An arena, and the threads that take its tasks. They are started here, because oneTBB aborts or hangs when the
+/// machine refuses it a thread of its own. A crew serves one build after another, and is never destroyed.
+class Crew {
+ public:
+  /// One that no other build has, with as many of the threads as the machine gives.
+  static Crew& hire(std::size_t threads) {
+    const std::lock_guard lock(idle().mutex);
+    auto waiting = idle().by_size.extract(threads);
+    Crew& crew = waiting ? *waiting.mapped() : *new Crew(threads);
+    try {
+      for (; crew.threads_ < threads; ++crew.threads_) std::thread([&crew] { crew.serve(); }).detach();
+    } catch (const std::system_error&) {
+      was_refused_a_thread = true;
+    }
+    return crew;
+  }
+
+  void dismiss() {
+    const std::lock_guard lock(idle().mutex);
+    idle().by_size.emplace(arena_.max_concurrency(), this);
+  }
+
+  /// With the caller's.
+  std::size_t threads() const { return threads_; }
+
+  void employ(const std::function<void(std::size_t)>& work) {
     meet();
     arena_.execute([&] {
       onetbb::task_group helpers;
@@ -39,35 +63,66 @@ class Arena final : public sched::Scheduler {
   }
 
  private:
+  struct Idle {
+    std::mutex mutex;
+    std::multimap<std::size_t, Crew*> by_size;
+  };
+
+  static Idle& idle() {
+    static Idle& crews = *new Idle;
+    return crews;
+  }
+
+  /// Every slot is reserved, so oneTBB adds no thread.
+  explicit Crew(std::size_t threads) : arena_(static_cast<int>(threads), threads) { arena_.initialize(); }
+
+  /// A thread that waits in an arena takes its tasks, and this wait has no end.
+  void serve() {
+    try {
+      arena_.execute([] {
+        onetbb::task_group group;
+        const onetbb::task_handle never_run = group.defer([] {});
+        group.wait();
+      });
+    } catch (const std::bad_alloc&) {
+      was_refused_a_thread = true;
+    }
+  }
+
   /// oneTBB orders a task after its spawn and before the wait, but in ways that a race detector cannot see.
   static void meet() {
     static std::mutex meeting;
     const std::lock_guard lock(meeting);
   }
 
-  std::size_t threads_;
   onetbb::task_arena arena_;
+  std::size_t threads_ = 1;
 };
 
-/// The lifted limit belongs to the policy: one that came and went with each build would race with the builds beside it.
-std::shared_ptr<void> room_for(std::size_t threads) {
-  return threads == 1 || threads <= core_count() ? nullptr : lift_thread_limit();
-}
+/// It takes the oldest ready body, which is nearest to the root and so leads to the most work.
+class OnCrew final : public sched::Scheduler {
+ public:
+  explicit OnCrew(std::size_t threads) : crew_(Crew::hire(threads)) {}
+  OnCrew(const OnCrew&) = delete;
+  OnCrew& operator=(const OnCrew&) = delete;
+  ~OnCrew() override { crew_.dismiss(); }
+
+  std::size_t threads(std::size_t /*wanted*/) const override { return crew_.threads(); }
+  void employ(const std::function<void(std::size_t)>& work) override { crew_.employ(work); }
+
+ private:
+  Crew& crew_;
+};
 
 }  // namespace
 
-std::shared_ptr<void> lift_thread_limit() {
-  // The smallest limit in the process holds, so all ask for the same one.
-  return std::make_shared<onetbb::global_control>(onetbb::global_control::max_allowed_parallelism, most_workers);
-}
-
-std::size_t core_count() { return std::min<std::size_t>(onetbb::info::default_concurrency(), most_workers); }
+bool were_threads_short() { return was_refused_a_thread; }
 
 sched::Policy tbb(std::size_t threads) {
   const std::size_t workers = threads == 0 ? core_count() : threads;
-  const auto make_scheduler = [workers, room = room_for(workers)]() -> std::unique_ptr<sched::Scheduler> {
+  const auto make_scheduler = [workers]() -> std::unique_ptr<sched::Scheduler> {
     if (workers == 1) return std::make_unique<sched::Scheduler>();
-    return std::make_unique<Arena>(workers);
+    return std::make_unique<OnCrew>(workers);
   };
   return {.spelling = threads == 0 ? "tbb" : fmt::format("tbb:{}", threads),
           .mode = sched::Policy::Mode::threads,

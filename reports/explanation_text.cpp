@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 
@@ -161,6 +162,7 @@ std::string explanation_text(const sim::Explanation& explanation, std::size_t mo
   text += fmt::format("The outcome differs from inline{}:\n{}",
                       explanation.needs_second_run ? ", but only after an earlier build in the same process" : "",
                       indented(explanation.difference, "  "));
+  if (!explanation.culprit && explanation.was_cut_short) return text + "\nShrinking was cut short.\n";
   if (!explanation.culprit) return text + "\nNo simulated schedule was found to differ. Look for a data race.\n";
   return text + culprit_text(*explanation.culprit, most_turns);
 }

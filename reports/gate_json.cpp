@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "reports/format/json.h"
+#include "reports/format/json_part.h"
 #include "reports/gate.h"
 
 namespace hopacsota::reports {
@@ -14,7 +15,7 @@ using sim::GateResult;
 using sim::Verdict;
 
 constexpr std::string_view format_name = "hopacsota-check";
-constexpr int format_version = 1;
+constexpr std::uint64_t format_version = 1;
 constexpr std::size_t hash_digits = 16;
 /// In the order of their enumerations.
 constexpr std::array cause_names = {"differs", "unrepeatable", "unexpected", "internal-error"};
@@ -41,14 +42,18 @@ void write_tally(const sim::Tally& tally, std::uint64_t schedules, Json& json) {
                       {"threads", tally.threads}};
 }
 
-sim::Tally read_tally(const Json& json) {
-  const Json& coverage = json.at("coverage");
-  return {json.at("runs"),
-          coverage.at("runs_made_twice"),
-          {coverage.at("choices"), coverage.at("parks"), coverage.at("foreign_claims"), coverage.at("preemptions")},
-          coverage.at("restarts").get<std::map<std::string, std::uint64_t>>(),
-          coverage.at("threads"),
-          json.at("seconds")};
+sim::Tally read_tally(const JsonPart& json) {
+  const JsonPart coverage = json.at("coverage");
+  std::map<std::string, std::uint64_t> restarts;
+  for (const std::string& cause : coverage.at("restarts").keys())
+    restarts[cause] = coverage.at("restarts").at(cause).count();
+  return {json.at("runs").count(),
+          coverage.at("runs_made_twice").count(),
+          {coverage.at("choices").count(), coverage.at("parks").count(), coverage.at("foreign_claims").count(),
+           coverage.at("preemptions").count()},
+          std::move(restarts),
+          coverage.at("threads").count(),
+          json.at("seconds").number()};
 }
 
 Json program_json(const GateResult& result, const Verdict& program) {
@@ -78,18 +83,18 @@ Json program_json(const GateResult& result, const Verdict& program) {
   return json;
 }
 
-Verdict read_program(const Json& json) {
-  Verdict program{json.at("case"), json.at("entry"), json.at("status"), read_tally(json)};
-  program.distinct_schedules = json.at("coverage").at("distinct_schedules");
-  program.inputs = json.value("inputs", "");
-  program.is_unjudged = json.value("unchecked", "") == "unjudged";
-  program.outcome = json.value("outcome", "");
+Verdict read_program(const JsonPart& json) {
+  Verdict program{json.at("case").text(), json.at("entry").text(), json.at("status").text(), read_tally(json)};
+  program.distinct_schedules = json.at("coverage").at("distinct_schedules").count();
+  program.inputs = json.text_at("inputs");
+  program.is_unjudged = json.text_at("unchecked") == "unjudged";
+  program.outcome = json.text_at("outcome");
   if (json.contains("exhaustive")) {
-    const Json& search = json.at("exhaustive");
-    program.exhaustion = {search.at("preemptions"), search.at("schedules"), search.at("covered_below"),
-                          search.at("finished")};
+    const JsonPart search = json.at("exhaustive");
+    program.exhaustion = {search.at("preemptions").count(), search.at("schedules").count(),
+                          search.at("covered_below").count(), search.at("finished").truth()};
   }
-  const std::string digits = json.value("schedule_hashes", "");
+  const std::string digits = json.text_at("schedule_hashes");
   for (std::size_t offset = 0; offset + hash_digits <= digits.size(); offset += hash_digits) {
     std::uint64_t hash = 0;
     std::from_chars(&digits[offset], &digits[offset] + hash_digits, hash, 16);
@@ -98,27 +103,27 @@ Verdict read_program(const Json& json) {
   return program;
 }
 
-GateResult read_result(const Json& json) {
-  if (!json.is_object() || json.value("format", "") != format_name) {
+GateResult read_result(const JsonPart& json) {
+  if (json.text_at("format") != format_name) {
     throw std::invalid_argument("it is not a report of `hopacsota check --json`");
   }
-  if (json.at("version") != format_version) {
+  if (json.at("version").count() != format_version) {
     throw std::invalid_argument(
-        fmt::format("its version is {}, and this program reads {}", json.at("version").dump(), format_version));
+        fmt::format("its version is {}, and this program reads {}", json.at("version").count(), format_version));
   }
   GateResult result{{},
-                    named<GateResult::Ending>(ending_names, json.at("ending")),
-                    {json.at("shard").at("number"), json.at("shard").at("count")},
-                    json.at("fault"),
-                    json.at("commit"),
-                    json.at("sweep")};
-  for (const Json& program : json.at("programs")) result.programs.push_back(read_program(program));
-  for (const Json& failure : json.at("failures")) {
-    const std::size_t index = failure.at("program");
+                    named<GateResult::Ending>(ending_names, json.at("ending").text()),
+                    {json.at("shard").at("number").count(), json.at("shard").at("count").count()},
+                    json.at("fault").text(),
+                    json.at("commit").text(),
+                    json.at("sweep").text()};
+  for (const JsonPart& program : json.at("programs").items()) result.programs.push_back(read_program(program));
+  for (const JsonPart& failure : json.at("failures").items()) {
+    const std::size_t index = failure.at("program").count();
     if (index >= result.programs.size()) throw std::invalid_argument("a failure belongs to none of its programs");
-    result.programs[index].failures.push_back({named<sim::Failure::Cause>(cause_names, failure.at("cause")),
-                                               failure.at("policy"), failure.at("attempt"), failure.at("detail"),
-                                               failure.at("reproduce")});
+    result.programs[index].failures.push_back({named<sim::Failure::Cause>(cause_names, failure.at("cause").text()),
+                                               failure.at("policy").text(), failure.at("attempt").count(),
+                                               failure.at("detail").text(), failure.at("reproduce").text()});
   }
   return result;
 }
@@ -156,11 +161,8 @@ std::string gate_json(const GateResult& result) {
 }
 
 GateResult read_gate_json(std::string_view text) {
-  try {
-    return read_result(Json::parse(text));
-  } catch (const Json::exception& error) {
-    throw std::invalid_argument(error.what());
-  }
+  const nlohmann::json document = JsonPart::parse(text);
+  return read_result(JsonPart(document));
 }
 
 }  // namespace hopacsota::reports

@@ -71,6 +71,11 @@ class Body {
   void spend(std::uint64_t steps) { steps_ += steps; }
   std::uint64_t steps() const { return steps_; }
 
+  /// Says how much memory the body holds, as a function of its key alone. Call it before a reference, and last of all
+  /// with what the result keeps.
+  void weigh(std::uint64_t bytes) { bytes_ = bytes; }
+  std::uint64_t bytes() const { return bytes_; }
+
   /// To be called every few thousand steps, with the memory that the body holds.
   void poll(std::size_t bytes_held = 0) { poll_erased(bytes_held); }
 
@@ -113,6 +118,7 @@ class Body {
   Stack& stack_;
   Arena* lasting_ = nullptr;
   std::uint64_t steps_ = 0;
+  std::uint64_t bytes_ = 0;
 };
 
 }  // namespace hopacsota::sched

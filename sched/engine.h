@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sched/body.h"
+#include "sched/meter.h"
 #include "sched/outcome.h"
 
 namespace hopacsota::sched {
@@ -16,14 +17,6 @@ class Monitor;
 struct Effect {
   std::uint32_t channel;
   std::string_view text;
-};
-
-/// One reference on the canonical path from the root.
-struct PathStep {
-  const KindBase* kind;
-  Words key;
-  /// In the body of the step before; null for the root.
-  Site site;
 };
 
 /// The first thing that went wrong in canonical order.
@@ -37,14 +30,18 @@ struct Stop {
     too_deep,
     /// An `expect_same` at `site` in the last body of the path did not hold.
     mismatch,
+    /// The totals of the `meter` passed a limit as the last step opened its body, or as that body ended.
+    too_large,
   };
   Cause cause = Cause::failure;
+  /// From the root.
   std::vector<PathStep> path = {};
   const Failure* failure = nullptr;
   std::size_t cycle_start = 0;
   Site site = nullptr;
   Answer expected = 0;
   Answer observed = 0;
+  const Meter* meter = nullptr;
 };
 
 /// What the merge found. Its pointers last as long as the engine.
@@ -74,6 +71,8 @@ class Engine {
 
   /// How deep bodies may nest in canonical order, in later runs.
   void limit_nesting(std::size_t bodies) { nesting_limit_ = bodies; }
+  /// What later runs may come to, together.
+  void limit_totals(Totals most) { meter_ = Meter(most); }
 
   /// What to seed hashes with. Test policies vary it, so that a table order that leaks shows as a difference.
   std::uint64_t salt() const { return salt_; }
@@ -82,6 +81,7 @@ class Engine {
   Engine(Monitor& monitor, std::uint64_t salt) : monitor_(monitor), salt_(salt) {}
 
   Monitor& monitor() const { return monitor_; }
+  Meter& meter() { return meter_; }
   std::size_t nesting_limit() const { return nesting_limit_; }
 
  private:
@@ -91,6 +91,7 @@ class Engine {
   Monitor& monitor_;
   std::uint64_t salt_;
   std::size_t nesting_limit_ = 100'000;
+  Meter meter_;
 };
 
 /// A whole build. It may be called again with a fresh engine, and from several threads at once.

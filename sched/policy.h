@@ -53,6 +53,8 @@ class Scheduler {
   /// The build has ended, or is about to start again under `inline`. It may throw `NoSuchSchedule`.
   virtual void end() {}
 
+  /// On threads: how many of the policy's workers `employ` has a thread for.
+  virtual std::size_t threads(std::size_t wanted) const { return wanted; }
   /// On threads: calls `work(0)`, and beside it `work` of as many other workers as it can, each at most once.
   /// A call returns when the run has ended, and any one of them can do the whole run alone.
   virtual void employ(const std::function<void(std::size_t worker)>& work) { work(0); }

@@ -50,7 +50,6 @@ class CheckCommand final : public Command {
     }
     if (!json_.empty()) os::write_file(json_, reports::gate_json(result));
     if (!junit_.empty()) os::write_file(junit_, reports::gate_junit(result));
-    pass_on_interrupt();
     return exit_code_of(result);
   }
 

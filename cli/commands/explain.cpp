@@ -53,7 +53,6 @@ class ExplainCommand final : public Command {
     }
     if (!trace_.empty()) os::write_file(trace_, reports::timeline_trace(explanation.timeline, policy_.spelling));
     if (!json_.empty()) os::write_file(json_, reports::explanation_json(explanation, commit()));
-    pass_on_interrupt();
     return explanation.difference.empty() ? ExitCode::fine : ExitCode::failed;
   }
 

@@ -15,7 +15,7 @@ enum class Emit : std::uint8_t { packages, tokens, syntax, types, lowered, resid
 
 enum class DiagnosticsFormat : std::uint8_t { text, coloured_text, json };
 
-/// Each is a counter, and a function of a body's key alone.
+/// Each is a counter, and a function of a body's key alone or of canonical order.
 struct Limits {
   /// Nested calls that are not tail calls, in one body.
   std::uint64_t inline_depth = 10'000;
@@ -27,6 +27,10 @@ struct Limits {
   std::uint64_t body_mebibytes = 512;
   /// Bodies open at once in canonical order.
   std::uint64_t nested_bodies = 20'000;
+  /// The bodies of the whole build, their steps, and the MiB of their keys, results and open evaluations.
+  std::uint64_t bodies = 1'000'000;
+  std::uint64_t build_steps = 250'000'000;
+  std::uint64_t build_mebibytes = 1024;
 };
 
 struct BuildOptions {

@@ -142,8 +142,7 @@ TypeKind::Filling TypeKind::evaluate(sched::Body& body, Words key, sched::Label<
   const auto& node = node_of<lowered::TypeJoinPoint>(key);
   Evaluator evaluator(program(), body, backend_of(key), node.at);
   evaluator.build_unions_as(label);
-  const std::span captures(reinterpret_cast<const Type*>(key.data() + key_prefix), key.size() - key_prefix);
-  const Type type = evaluator.evaluate(node.body, evaluator.new_frame(node.frame, {}, captures));
+  const Type type = evaluator.evaluate(node.body, evaluator.new_frame(node.frame, {}, captured_types(key)));
   return {type, type};
 }
 

@@ -6,6 +6,9 @@ namespace hopacsota::core::eval {
 namespace {
 
 constexpr std::int64_t steps_between_polls = 4096;
+/// Estimates, since a limit must be met at the same place with any compiler and under any policy.
+constexpr std::size_t bytes_of_a_reference = 128;
+constexpr std::size_t stack_bytes_of_a_level = 512;
 
 std::int64_t fuel_until_poll(const Limits& limits, std::uint64_t steps) {
   return static_cast<std::int64_t>(
@@ -23,6 +26,11 @@ Evaluator::Evaluator(const Program& program, sched::Body& body, Name backend, lo
       fuel_(fuel_until_poll(program.limits, body.steps())),
       reported_fuel_(fuel_),
       backend_(backend) {}
+
+Evaluator::~Evaluator() {
+  report_steps();
+  body_.weigh(kept_bytes());
+}
 
 void Evaluator::print(std::string text) {
   text.push_back('\n');
@@ -57,7 +65,8 @@ Place Evaluator::place() {
 sched::Site Evaluator::site() {
   report_steps();
   const Place here = place();
-  lasting_bytes_ += sizeof(Place);
+  lasting_bytes_ += sizeof(Place) + bytes_of_a_reference;
+  body_.weigh(held_bytes() + cursor_.depth * stack_bytes_of_a_level);
   return body_.lasting().make<Place>(here);
 }
 
@@ -71,7 +80,7 @@ void Evaluator::refuel() {
                  "if the loop is meant to run at run time, put it behind a join point and `dyn` its counter; if it "
                  "does end, raise --max-steps");
   }
-  const std::size_t bytes = heap_.arena().capacity() + slot_chunks_.capacity() + builder_.bytes() + lasting_bytes_;
+  const std::size_t bytes = held_bytes();
   if (bytes >> 20 >= limits.body_mebibytes) {
     fail_runaway(ErrorCode::memory_limit, fmt::format("this body takes more than {} MiB", limits.body_mebibytes),
                  "split it with join points; if it does end, raise --max-body-memory");

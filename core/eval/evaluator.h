@@ -30,7 +30,7 @@ class Evaluator {
   Evaluator(const Program& program, sched::Body& body, Name backend, lowered::SpanId at);
   Evaluator(const Evaluator&) = delete;
   Evaluator& operator=(const Evaluator&) = delete;
-  ~Evaluator() { report_steps(); }
+  ~Evaluator();
 
   const Program& program() const { return program_; }
   const lowered::Code& code() const { return code_; }
@@ -190,6 +190,9 @@ class Evaluator {
       fail_depth_limit();
   }
   void refuel();
+  /// The memory that outlasts the body, and all that it has now.
+  std::size_t kept_bytes() const { return builder_.bytes() + lasting_bytes_; }
+  std::size_t held_bytes() { return kept_bytes() + heap_.arena().capacity() + slot_chunks_.capacity(); }
 
   [[noreturn]] void fail_differing(Type expected, Type observed, std::string_view message);
   [[noreturn]] void fail_depth_limit();
@@ -212,7 +215,7 @@ class Evaluator {
   /// The trace is the first `cursor_.calls` of these.
   std::vector<Call> calls_;
   std::uint64_t branch_depth_ = 0;
-  /// The memory that places and computed text have taken, outside the heap.
+  /// The memory that places, references and computed text have taken, outside the heap.
   std::size_t lasting_bytes_ = 0;
 
   /// A second reference from one body changes nothing for the merge, so none is made.

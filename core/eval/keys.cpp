@@ -35,18 +35,19 @@ Node take_node(Words& words) {
   return node;
 }
 
-Value* read_value(Evaluator& evaluator, const Node& node, std::span<Value* const> earlier) {
-  Heap& heap = evaluator.heap();
-  const auto part = [&](std::size_t index) { return earlier[node.parts[index]]; };
+template <class MakeVariable>
+Value* read_value(Heap& heap, const Node& node, std::span<Value* const> earlier, MakeVariable make_variable) {
+  const auto part = [&](std::size_t index) -> Value* { return earlier[node.parts[index]]; };
   switch (node.form) {
     case Form::literal: return heap.literal(node.literal());
     case Form::type_literal: return heap.type_literal(node.literal());
     case Form::symbol: return heap.symbol(Name::from_word(node.plain[0]));
-    case Form::variable: return evaluator.builder().fresh(Type(node.plain[0]));
+    case Form::variable: return make_variable(Type(node.plain[0]));
     case Form::pair: return heap.pair(part(0), part(1));
     case Form::record: return heap.record(Shape(node.plain[0]), part);
     case Form::nominal: return heap.nominal(part(0), Type(node.plain[0]));
-    case Form::union_case: return heap.union_case(&part(0)->get<Pair>(), Type(node.plain[0]), Type(node.plain[1]));
+    case Form::union_case:
+      return heap.union_case(static_cast<Pair*>(part(0)), Type(node.plain[0]), Type(node.plain[1]));
     case Form::exists: return heap.exists(node.types_from(0), part(0));
     case Form::function:
     case Form::forall: {
@@ -65,6 +66,19 @@ Value* read_value(Evaluator& evaluator, const Node& node, std::span<Value* const
     }
     default: return heap.unit();
   }
+}
+
+template <class MakeVariable>
+Environment read_values(Heap& heap, Words key, MakeVariable make_variable) {
+  SmallVector<Value*> values;
+  Words rest = key.subspan(key_prefix);
+  Node node = take_node(rest);
+  for (; node.form != environment_form; node = take_node(rest)) {
+    values.push_back(read_value(heap, node, values.view(), make_variable));
+  }
+  const std::span<Value*> terms = heap.arena().array<Value*>(node.parts.size());
+  std::ranges::transform(node.parts, terms.begin(), [&](Word part) { return values[part]; });
+  return {terms, node.types_from(0), {}};
 }
 
 }  // namespace
@@ -152,17 +166,18 @@ void KeyWriter::append(Form form, Word variant, Words plain, std::span<const Typ
 }
 
 Environment read_environment(Evaluator& evaluator, Words key) {
-  SmallVector<Value*> values;
   SmallVector<Variable*> variables;
-  Words rest = key.subspan(key_prefix);
-  Node node = take_node(rest);
-  for (; node.form != environment_form; node = take_node(rest)) {
-    values.push_back(read_value(evaluator, node, values.view()));
-    if (auto* variable = values.back()->as<Variable>()) variables.push_back(variable);
-  }
-  const std::span<Value*> terms = evaluator.heap().arena().array<Value*>(node.parts.size());
-  std::ranges::transform(node.parts, terms.begin(), [&](Word part) { return values[part]; });
-  return {terms, node.types_from(0), evaluator.builder().atoms_of(variables.view())};
+  Environment environment = read_values(evaluator.heap(), key, [&](Type type) {
+    Value* value = evaluator.builder().fresh(type);
+    if (auto* variable = value->as<Variable>()) variables.push_back(variable);
+    return value;
+  });
+  environment.variables = evaluator.builder().atoms_of(variables.view());
+  return environment;
+}
+
+Environment read_for_show(Heap& heap, Words key) {
+  return read_values(heap, key, [&](Type type) { return heap.variable(0, type); });
 }
 
 Word name_of_environment(Types& types, Words key) {

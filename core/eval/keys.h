@@ -53,6 +53,14 @@ struct Environment {
 /// Rebuilds a key's environment, with new variables.
 Environment read_environment(Evaluator& evaluator, Words key);
 
+/// The same for a diagnostic, once no body runs. The variables have no numbers, and are not listed.
+Environment read_for_show(Heap& heap, Words key);
+
+/// What the key of a type join point has in place of an environment.
+inline std::span<const Type> captured_types(Words key) {
+  return {reinterpret_cast<const Type*>(key.data() + key_prefix), key.size() - key_prefix};
+}
+
 /// One word that is equal for two keys whose environments have one name key.
 Word name_of_environment(Types& types, Words key);
 

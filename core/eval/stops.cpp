@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/eval/key_growth.h"
 #include "core/eval/runaway.h"
 #include "core/eval/values/show.h"
 
@@ -32,21 +33,50 @@ Diagnostic explain_cycle(const Program& program, const sched::Stop& stop) {
   return diagnostic;
 }
 
-Diagnostic explain_nesting(const Program& program, const sched::Stop& stop) {
-  Diagnostic diagnostic{ErrorCode::nested_bodies_limit,
-                        {},
-                        fmt::format("more than {} specializations are nested here", program.limits.nested_bodies)};
+Diagnostic explain_specializing(const Program& program, const sched::Stop& stop, ErrorCode code, std::string message,
+                                std::string_view flag) {
+  Diagnostic diagnostic{code, {}, std::move(message)};
   add_cycle_of_bodies(stop.path, diagnostic);
-  diagnostic.notes.emplace_back(
-      "each new compile-time argument makes a new specialization, so `dyn` the one that keeps changing; if it does "
-      "end, raise --max-nested-bodies");
+  const sched::KindBase* kind = add_key_notes(program, stop, diagnostic);
+  diagnostic.notes.push_back(fmt::format(
+      "{}; if it does end, raise {}",
+      kind == &program.type_cells
+          ? "each new type argument makes a new type, so one that exists at run time cannot hold itself at a larger one"
+          : "each new compile-time argument makes a new specialization, so `dyn` the one that keeps changing",
+      flag));
   return diagnostic;
+}
+
+Diagnostic explain_nesting(const Program& program, const sched::Stop& stop) {
+  return explain_specializing(program, stop, ErrorCode::nested_bodies_limit,
+                              fmt::format("more than {} specializations are nested here", program.limits.nested_bodies),
+                              "--max-nested-bodies");
+}
+
+Diagnostic explain_totals(const Program& program, const sched::Stop& stop) {
+  const Limits& limits = program.limits;
+  if (stop.meter->totals().bodies > limits.bodies) {
+    return explain_specializing(program, stop, ErrorCode::bodies_limit,
+                                fmt::format("this build has more than {} specializations", limits.bodies),
+                                "--max-bodies");
+  }
+  if (stop.meter->totals().steps > limits.build_steps) {
+    return explain_specializing(program, stop, ErrorCode::build_step_limit,
+                                fmt::format("this build takes more than {} steps, in {} specializations",
+                                            limits.build_steps, stop.meter->totals().bodies),
+                                "--max-build-steps");
+  }
+  return explain_specializing(program, stop, ErrorCode::build_memory_limit,
+                              fmt::format("this build takes more than {} MiB, in {} specializations",
+                                          limits.build_mebibytes, stop.meter->totals().bodies),
+                              "--max-build-memory");
 }
 
 Diagnostic explain_cause(const Program& program, const sched::Stop& stop) {
   switch (stop.cause) {
     case sched::Stop::Cause::failure: return static_cast<const BodyError*>(stop.failure)->diagnostic;
     case sched::Stop::Cause::cycle: return explain_cycle(program, stop);
+    case sched::Stop::Cause::too_large: return explain_totals(program, stop);
     case sched::Stop::Cause::too_deep: return explain_nesting(program, stop);
     case sched::Stop::Cause::mismatch: break;
   }

@@ -1,6 +1,7 @@
 #include "core/infer/show.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <vector>
 

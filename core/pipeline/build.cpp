@@ -22,7 +22,9 @@ class Compilation {
         diagnostics_(view.analysis.diagnostics) {}
 
   sched::Outcome run() && {
-    engine_.limit_nesting(options_.limits.nested_bodies);
+    const Limits& limits = options_.limits;
+    engine_.limit_nesting(limits.nested_bodies);
+    engine_.limit_totals({limits.bodies, limits.build_steps, limits.build_mebibytes << 20});
     if (const eval::Specialization* main = take(engine_.run("evaluate", program_.main))) {
       const GenerationKind generation(program_, options_, *main);
       if (const std::string* code = take(engine_.run("generate", generation)))

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <cstring>
-
 #include <sstream>
+
 #include "os/process.h"
 #include "os/scratch_folder.h"
 #include "sim/explore/difference.h"
@@ -12,12 +12,9 @@
 namespace hopacsota::driver {
 namespace {
 
-/// A program that sleeps takes no processor time. One that computes meets that limit first, even on a loaded machine.
-constexpr int most_seconds = 300;
-
 // No `-fwrapv`: signed overflow has no meaning in Spiral. No `-w`: it would let implicit declarations through.
 constexpr const char* compile_script = R"(
-  LC_ALL=C exec ${2:-${CC:-cc}} -g -Werror=implicit-function-declaration -Werror=implicit-int \
+  LC_ALL=C TMPDIR=$1 exec ${2:-${CC:-cc}} -g -Werror=implicit-function-declaration -Werror=implicit-int \
     -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
     -o "$1/main" "$1/main.c" -lm > "$1/log" 2>&1)";
 
@@ -28,7 +25,8 @@ constexpr const char* run_program_script = R"(
   exec "$1/main" < /dev/null > /dev/null 2> "$1/log")";
 
 /// Runs a shell script, with the folder as `$1` and the compiler as `$2`.
-os::Exit run_script(const char* script, const os::ScratchFolder& folder, const std::string& compiler = {}) {
+os::Exit run_script(const char* script, const os::ScratchFolder& folder, const std::string& compiler,
+                    double most_seconds = native_seconds) {
   return os::run_process(
       {.arguments = {"/bin/sh", "-c", script, "sh", folder.path(), compiler}, .timeout_seconds = most_seconds});
 }
@@ -53,14 +51,18 @@ struct Log {
   std::string text;
 };
 
-/// A compiler that is absent, or lacks the sanitizers' libraries, is no fault of the program.
-void require_compiler(const std::string& compiler) {
+/// It is no fault of the program if the compiler is absent, or the sanitizers lack libraries, memory or processes.
+void require_fit_machine(const std::string& compiler) {
   const os::ScratchFolder folder;
   folder.write("main.c", "int main(void) { return 0; }\n");
-  if (run_script(compile_script, folder, compiler).code == 0) return;
+  const bool compiles = run_script(compile_script, folder, compiler).code == 0;
+  if (compiles && run_script(run_program_script, folder, compiler).code == 0) return;
   const std::string log = Log(folder).text;
-  throw os::Error(fmt::format("there is no C compiler with ASan and UBSan (install `cc`, or name one in $CC): {}",
-                              log.substr(0, log.find('\n'))));
+  throw os::Error(fmt::format(
+      "{}: {}",
+      compiles ? "even an empty C program fails under ASan here (it needs unlimited address space and a spare process)"
+               : "there is no C compiler with ASan and UBSan that works here (install `cc`, or name one in $CC)",
+      log.substr(0, log.find('\n'))));
 }
 
 std::string death_of(int signal, const Log& log) {
@@ -75,16 +77,20 @@ std::string death_of(int signal, const Log& log) {
 
 }  // namespace
 
-NativeRun run_native(std::string_view source, const std::string& compiler) {
+NativeRun run_native(std::string_view source, const std::string& compiler, double most_seconds) {
   const os::ScratchFolder folder;
   folder.write("main.c", source);
-  if (run_script(compile_script, folder, compiler).code != 0) {
-    require_compiler(compiler);
+  const os::Exit compiled = run_script(compile_script, folder, compiler);
+  if (compiled.has_timed_out)
+    return {std::nullopt, fmt::format("the C compiler had not ended after {} s\n", native_seconds)};
+  if (compiled.code != 0) {
+    require_fit_machine(compiler);
     return {std::nullopt, "the C output does not compile\n" + Log(folder).from("error: ", 8)};
   }
-  const os::Exit exit = run_script(run_program_script, folder);
+  const os::Exit exit = run_script(run_program_script, folder, compiler, most_seconds);
   if (exit.has_timed_out) return {std::nullopt, fmt::format("the C program had not ended after {} s\n", most_seconds)};
   if (exit.signal == 0) return {exit.code, {}};
+  require_fit_machine(compiler);
   return {std::nullopt, death_of(exit.signal, Log(folder))};
 }
 

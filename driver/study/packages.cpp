@@ -1,6 +1,7 @@
 #include "driver/study/packages.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 

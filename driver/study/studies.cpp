@@ -92,6 +92,9 @@ class Student {
         recipe.shape = shape;
         recipe.modules = modules;
         Program program{{}, settings_.options_for(write_package(recipe, folder.path()))};
+        // It ends by construction, however large it is.
+        core::Limits& limits = program.options.limits;
+        limits.bodies = limits.build_steps = limits.build_mebibytes = UINT64_MAX >> 20;
         program.row.name = fmt::format("{}, {} module{}", generate::shape_names[static_cast<std::size_t>(shape)],
                                        reports::grouped(modules), modules == 1 ? "" : "s");
         study_program(program, folder.path().filename().string() + '/');

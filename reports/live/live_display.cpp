@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <system_error>
 
 #include "reports/format/table.h"
 
@@ -30,7 +31,13 @@ std::string frame_text(const std::vector<std::string>& lines, Screen::Size size)
 }
 
 LiveDisplay::LiveDisplay(Screen screen, std::function<std::vector<std::string>()> lines)
-    : screen_(std::move(screen)), lines_(std::move(lines)), painter_([this] { draw(); }) {}
+    : screen_(std::move(screen)), lines_(std::move(lines)) {
+  try {
+    painter_ = std::thread([this] { draw(); });
+  } catch (const std::system_error&) {
+    // The machine has no thread to spare, and the work goes on unseen.
+  }
+}
 
 LiveDisplay::~LiveDisplay() {
   {
@@ -38,7 +45,7 @@ LiveDisplay::~LiveDisplay() {
     has_ended_ = true;
   }
   ended_.notify_one();
-  painter_.join();
+  if (painter_.joinable()) painter_.join();
 }
 
 void LiveDisplay::draw() {

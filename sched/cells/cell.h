@@ -53,6 +53,8 @@ struct Reference {
   Site site;
   Need need;
   Cost cost;
+  /// What the caller held.
+  std::uint64_t bytes = 0;
 };
 
 /// The answer that an awaiting body went on with.
@@ -147,6 +149,7 @@ struct Cell {
     std::unique_ptr<Failure> failure;
     std::exception_ptr exception;
     Cost cost;
+    std::uint64_t bytes = 0;
     std::uint32_t references = 0;
     std::uint32_t progress = 0;
     Entry* last_entry = nullptr;

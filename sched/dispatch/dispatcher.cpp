@@ -1,6 +1,7 @@
 #include "sched/dispatch/dispatcher.h"
 
 #include "sched/dispatch/wait_graph.h"
+#include "sched/interrupt.h"
 #include "sched/support/hash.h"
 
 namespace hopacsota::sched {
@@ -22,7 +23,7 @@ Merged<void> Dispatcher::evaluate(std::string_view phase, const KindBase& kind, 
   {
     const auto held = lock();
     lead_ = lead_for(policy_);
-    merge_.emplace(static_cast<Merge::Listener&>(*this), monitor(), nesting_limit());
+    merge_.emplace(static_cast<Merge::Listener&>(*this), monitor(), meter(), nesting_limit());
     merge_->begin(claim_root(phase, kind, key));
     advance();
   }
@@ -194,6 +195,7 @@ void Dispatcher::leave(Worker& worker, State state, Leave why, const Cell* other
                         .other = other != nullptr ? other->id : BodyId::none,
                         .site = other != nullptr ? cell.task->site() : nullptr,
                         .progress = cell.work.progress});
+  if (cell.ahead.is_counted) lead_.holds(cell, cell.work.bytes);
   if (cell.task->has_returned()) delete std::exchange(cell.task, nullptr);
   if (state == State::queued) return queue(cell);
   cell.move_to(state);
@@ -237,6 +239,7 @@ void Dispatcher::bound(Cell& cell) {
 
 void Dispatcher::advance() {
   check_lock();
+  if (is_interrupted()) abort(std::make_exception_ptr(Interrupted{}));
   merge_->advance();
   if (!is_over() && cursor().state() == State::idle) queue(cursor());
 }

@@ -31,6 +31,12 @@ class Lead {
   void polled_ahead(Cell& cell, std::size_t bytes) {
     debt_ += ticks_per_poll;
     cell.ahead.ticks += ticks_per_poll;
+    holds(cell, bytes);
+  }
+
+  /// A body that is ahead has this much memory besides its key.
+  void holds(Cell& cell, std::size_t bytes) {
+    bytes += cell.key.words.size_bytes();
     bytes_ += bytes - std::exchange(cell.ahead.bytes, bytes);
   }
 

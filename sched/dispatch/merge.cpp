@@ -38,6 +38,8 @@ void Merge::visit(const Reference& reference) {
   if (bound == nullptr) {
     if (listener_.depth_of(cell, path_.size()) >= nesting_limit_)
       return stop({.cause = Stop::Cause::too_deep}, &reference);
+    meter_.open({reference.cost.steps, reference.bytes}, {&cell.kind(), cell.key.words, reference.site});
+    if (meter_.is_over_limit()) return stop({.cause = Stop::Cause::too_large, .meter = &meter_}, &reference);
     if (cell.claimer != &cursor()) ++monitor_.statistics().coverage.foreign_claims;
     monitor_.referred(cursor(), reference);
     return expand(cell, reference.site);
@@ -88,6 +90,9 @@ void Merge::close(Cell& cell) {
                   "the innermost open body closes first");
   if (cell.work.exception) return abort(cell.work.exception);
   if (cell.work.failure) return stop({.cause = Stop::Cause::failure, .failure = cell.work.failure.get()});
+  meter_.close({cell.work.cost.steps, cell.work.bytes});
+  // Once the root has ended there is nothing left to save.
+  if (meter_.is_over_limit() && path_.size() > 1) return stop({.cause = Stop::Cause::too_large, .meter = &meter_});
   cell.binding.is_answered = true;
   cell.binding.open_at = Binding::not_open;
   path_.pop_back();

@@ -6,8 +6,8 @@
 // binds the key to that reference's cell, and goes into the cell's list; later references expand nothing. When it comes
 // to the end of a list whose body has not ended it rests there: that body is the *cursor*, and it is exactly what
 // `inline` would be running at this point. So whatever `inline` decides by being where it is (the order of effects, the
-// first failure, a cycle, the depth of nesting) the merge decides by the same test on its own path, and nothing that a
-// body did ahead of the cursor matters until the walk gets to it.
+// first failure, a cycle, the depth of nesting, the totals) the merge decides by the same test on its own path, and
+// nothing that a body did ahead of the cursor matters until the walk gets to it.
 
 #include <cstddef>
 #include <exception>
@@ -32,8 +32,8 @@ class Merge {
     ~Listener() = default;
   };
 
-  Merge(Listener& listener, Monitor& monitor, std::size_t nesting_limit)
-      : listener_(listener), monitor_(monitor), nesting_limit_(nesting_limit) {}
+  Merge(Listener& listener, Monitor& monitor, Meter& meter, std::size_t nesting_limit)
+      : listener_(listener), monitor_(monitor), meter_(meter), nesting_limit_(nesting_limit) {}
 
   void begin(Cell& root);
   /// Walks as far as the lists go.
@@ -70,6 +70,7 @@ class Merge {
 
   Listener& listener_;
   Monitor& monitor_;
+  Meter& meter_;
   std::size_t nesting_limit_;
   std::vector<Open> path_;
   bool is_over_ = false;

@@ -30,6 +30,26 @@ TEST(Merge, EndsWhenAnEarlyBodyFailsAndLaterOnesNeverEnd) {
             "failed in n1.0/0");
 }
 
+TEST(Merge, StopsAtTheFirstBodyPastTheTotal) {
+  const Outcome outcome =
+      same_everywhere({.nodes = {{{fork(1), fork(2), fork(3)}}, {{fork(3)}}, {{loop()}}, {}}, .most = {.bodies = 2}});
+  EXPECT_EQ(outcome.status, "3 bodies, 3 steps, 0 MiB");
+  EXPECT_EQ(outcome.diagnostics, "n0.0/0 at \nn2.0/0 at graph:1\n");
+}
+
+TEST(Merge, CountsAnOpenBodyAsItWasAtItsReference) {
+  const std::vector<Node> nodes = {
+      {{work(9), fork(1), work(50), fork(2), work(500)}}, {{hold(3), fork(2), hold(1)}}, {}};
+  EXPECT_EQ(same_everywhere({.nodes = nodes, .most = {.steps = 13}}).status, "2 bodies, 14 steps, 1 MiB");
+  EXPECT_EQ(same_everywhere({.nodes = nodes, .most = {.bytes = 2 << 20}}).status, "2 bodies, 13 steps, 3 MiB");
+  EXPECT_EQ(same_everywhere({.nodes = nodes, .most = {.steps = 14, .bytes = 4 << 20}}).status, "ok");
+}
+
+TEST(Merge, KeepsItsTotalsFromRunToRun) {
+  const Graph graph{.nodes = {{{fork(2)}}, {{fork(3)}}, {}, {}}, .most = {.bodies = 1}};
+  EXPECT_EQ(same_everywhere(workload_of(graph, {0, 1})).status, "2 bodies, 2 steps, 0 MiB");
+}
+
 TEST(Merge, FindsACycleWhereCanonicalOrderClosesIt) {
   const Outcome outcome = same_everywhere({{{{fork(1), fork(2)}}, {{await(2)}}, {{await(1)}}}});
   EXPECT_EQ(outcome.status, "cycle from 1");

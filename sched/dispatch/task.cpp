@@ -12,6 +12,7 @@ Task::Task(Dispatcher& dispatcher, Cell& cell, bool is_simulated)
       is_simulated_(is_simulated),
       operation_(cell.has_answer ? Operation::go_on : Operation::start) {
   spend(cell.work.cost.steps);
+  weigh(cell.work.bytes);
 }
 
 void Task::go_on(Worker& worker) {
@@ -23,6 +24,7 @@ void Task::go_on(Worker& worker) {
   entered_ = dispatcher_.monitor().now();
   fiber_->enter();
   cell().work.cost = cost();
+  cell().work.bytes = bytes();
 }
 
 void Task::run() noexcept {
@@ -83,7 +85,7 @@ Cell& Task::refer(const KindBase& kind, Words key, Need need, Site site) {
     step(Operation::insert, site);
     callee = &dispatcher_.claim(*worker_, exact, name_key(*worker_, kind, key), need, site);
   }
-  append(Reference{callee, site, need, cost()});
+  append(Reference{callee, site, need, cost(), bytes()});
   if (is_miss && need == Need::fork && dispatcher_.policy().forks_in_place) {
     awaited_ = callee;
     site_ = site;

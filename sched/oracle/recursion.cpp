@@ -5,6 +5,7 @@
 
 #include "sched/cells/cell_store.h"
 #include "sched/cells/monitor.h"
+#include "sched/interrupt.h"
 
 namespace hopacsota::sched {
 namespace {
@@ -34,7 +35,10 @@ class RecursiveEngine final : public Engine {
 class RecursiveEngine::Call final : public Body {
  public:
   Call(RecursiveEngine& engine, Cell& cell)
-      : Body(cell, engine.interner_, engine.stack_), engine_(engine), monitor_(engine.monitor()) {
+      : Body(cell, engine.interner_, engine.stack_),
+        engine_(engine),
+        monitor_(engine.monitor()),
+        meter_(engine.meter()) {
     use_arena(engine.arena_);
   }
 
@@ -50,6 +54,9 @@ class RecursiveEngine::Call final : public Body {
     const Failure* failure = cell().work.failure.get();
     leave({.leave = failure != nullptr ? Leave::failed : Leave::filled});
     if (failure != nullptr) engine_.stop({.cause = Stop::Cause::failure, .failure = failure});
+    meter_.close({steps(), bytes()});
+    if (meter_.is_over_limit() && engine_.open_.size() > 1)
+      engine_.stop({.cause = Stop::Cause::too_large, .meter = &meter_});
     answer();
   }
 
@@ -74,7 +81,9 @@ class RecursiveEngine::Call final : public Body {
     return {&binding, bound->work.answer, bound};
   }
 
-  void poll_erased(std::size_t /*bytes_held*/) override {}
+  void poll_erased(std::size_t /*bytes_held*/) override {
+    if (is_interrupted()) throw Interrupted{};
+  }
 
   Binding& refer(const KindBase& kind, Words key, Need need, Site site) {
     ++cell().work.references;
@@ -85,7 +94,11 @@ class RecursiveEngine::Call final : public Body {
       if (engine_.open_.size() >= engine_.nesting_limit()) {
         engine_.stop({.cause = Stop::Cause::too_deep}, PathStep{&kind, lasting().copy(key), site});
       }
-      call(engine_.make_cell(kind, key, binding), need, site);
+      Cell& callee = engine_.make_cell(kind, key, binding);
+      const PathStep step{&kind, callee.key.words, site};
+      meter_.open({steps(), bytes()}, step);
+      if (meter_.is_over_limit()) engine_.stop({.cause = Stop::Cause::too_large, .meter = &meter_}, step);
+      call(callee, need, site);
     } else if (reenters && need == Need::await) {
       engine_.stop({.cause = Stop::Cause::cycle, .cycle_start = binding.open_at},
                    PathStep{&kind, lasting().copy(key), site});
@@ -127,6 +140,7 @@ class RecursiveEngine::Call final : public Body {
 
   RecursiveEngine& engine_;
   Monitor& monitor_;
+  Meter& meter_;
   std::uint64_t entered_ = 0;
 };
 
@@ -168,6 +182,7 @@ Cell& RecursiveEngine::make_cell(const KindBase& kind, Words key, Binding& bindi
 }
 
 void RecursiveEngine::expand(Cell& cell) {
+  if (is_interrupted()) throw Interrupted{};
   cell.binding.bound.store(&cell, std::memory_order_relaxed);
   const std::uint32_t outer = std::exchange(cell.binding.open_at, open_.size());
   open_.push_back(&cell);

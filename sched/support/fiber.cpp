@@ -7,6 +7,8 @@
 
 #include <atomic>
 #include <boost/context/detail/fcontext.hpp>
+#include <cstdio>
+#include <cstdlib>
 #include <new>
 #include <utility>
 
@@ -36,9 +38,27 @@ constexpr std::size_t guard_bytes = std::size_t{64} << 10U;
 constexpr std::size_t reserve_bytes = std::size_t{96} << 10U;
 constexpr std::size_t mapping_bytes = guard_bytes + segment_bytes;
 
-/// A guard splits a mapping in two, and Linux gives a process about 65,000. Segments past this count go without.
+/// A guard splits a mapping in two, and Linux gives a process about 65,000. Segments past this count borrow one while
+/// they run, which costs a system call at each switch.
 constexpr std::size_t most_guarded_segments = 16'384;
-std::atomic<std::size_t> mapped_segments = 0;
+std::atomic<std::size_t> guarded_segments = 0;
+std::atomic<bool> has_any_borrower = false;
+
+bool set_guard(std::byte* segment, bool is_on) {
+  return mprotect(segment - guard_bytes, guard_bytes, is_on ? PROT_NONE : PROT_READ | PROT_WRITE) == 0;
+}
+
+/// Moves this thread's guard to a segment, or to none, and returns the one that had it.
+[[gnu::noinline]] std::byte* lend_guard(std::byte* segment) {
+  static thread_local std::byte* borrower = nullptr;
+  asm volatile("");
+  if ((borrower != nullptr && !set_guard(borrower, false)) || (segment != nullptr && !set_guard(segment, true))) {
+    // Halfway through a switch there is no stack to throw on.
+    std::perror("hopacsota: cannot guard a stack (see vm.max_map_count)");
+    std::abort();
+  }
+  return std::exchange(borrower, segment);
+}
 
 void finish_switch([[maybe_unused]] void* fake_stack, [[maybe_unused]] const void*& bottom,
                    [[maybe_unused]] std::size_t& size) {
@@ -84,13 +104,16 @@ class Fiber::Pool {
     void* mapping = mmap(nullptr, mapping_bytes, PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (mapping == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr): the system's macro
-    if (mapped_segments++ < most_guarded_segments) {
-      mprotect(mapping, guard_bytes, PROT_NONE);
+    std::byte* segment = static_cast<std::byte*>(mapping) + guard_bytes;
+    const bool has_guard = guarded_segments < most_guarded_segments && set_guard(segment, true);
+    if (has_guard) {
+      ++guarded_segments;
     } else {
+      has_any_borrower = true;
       // Unguarded neighbours join into one mapping, which must not be backed by huge pages.
       madvise(mapping, mapping_bytes, MADV_NOHUGEPAGE);
     }
-    return new Fiber(static_cast<std::byte*>(mapping) + guard_bytes);
+    return new Fiber(segment, has_guard);
   }
 
   static void unmap(Fiber* fiber) {
@@ -101,7 +124,7 @@ class Fiber::Pool {
     __tsan_destroy_fiber(fiber->inside_.thread_sanitizer_fiber);
 #endif
     munmap(fiber->segment_ - guard_bytes, mapping_bytes);
-    --mapped_segments;
+    if (fiber->has_guard_) --guarded_segments;
     delete fiber;
   }
 
@@ -109,7 +132,10 @@ class Fiber::Pool {
   std::size_t size_ = 0;
 };
 
-Fiber::Fiber(std::byte* segment) : segment_(segment), inside_{nullptr, segment, segment_bytes} {
+Fiber::Fiber(std::byte* segment, bool has_guard)
+    : segment_(segment),
+      has_guard_(has_guard),
+      inside_{nullptr, segment, segment_bytes, nullptr, has_guard ? nullptr : segment} {
   inside_.registers = context::make_fcontext(segment + segment_bytes, segment_bytes, [](context::transfer_t transfer) {
     Fiber& fiber = *static_cast<Fiber*>(transfer.data);
     fiber.outside_.registers = transfer.fctx;
@@ -133,7 +159,10 @@ Fiber::Handle Fiber::start(void (*call)(void*), void* closure) {
 
 void Fiber::Release::operator()(Fiber* fiber) const { Pool::of_this_thread().give(fiber); }
 
-void Fiber::jump(Continuation& there, [[maybe_unused]] Continuation& here) {
+void Fiber::jump(Continuation& there, Continuation& here) {
+  if (has_any_borrower.load(std::memory_order_relaxed)) [[unlikely]] {
+    here.borrower = lend_guard(there.borrower);
+  }
   void* fake_stack = nullptr;
   void* const registers = there.registers;
 #ifdef HOPACSOTA_ASAN

@@ -34,13 +34,16 @@ class Fiber {
     const void* stack_bottom = nullptr;
     std::size_t stack_size = 0;
     void* thread_sanitizer_fiber = nullptr;
+    /// The segment of that stack, if it has a guard only while it runs.
+    std::byte* borrower = nullptr;
   };
   class Pool;
 
-  explicit Fiber(std::byte* segment);
+  Fiber(std::byte* segment, bool has_guard);
   void jump(Continuation& there, Continuation& here);
 
   std::byte* segment_;
+  bool has_guard_;
   Continuation inside_;
   Continuation outside_;
   void (*call_)(void*) = nullptr;

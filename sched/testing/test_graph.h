@@ -55,6 +55,7 @@ struct Graph {
   /// The first is the root.
   std::vector<Node> nodes;
   std::size_t nesting_limit = 50;
+  Totals most = {};
 };
 
 /// What really ran, which is no part of the outcome.
@@ -144,7 +145,7 @@ class NodeKind final : public Kind<Residual> {
         return body.expect_same(Expectation::known(0), Expectation::of(body.fork(*validations, callee, site)), site);
       case Step::Does::print:
         return body.emit(0, body.lasting().copy_text(fmt::format("{}@{} ", name_of(key), *site % 100)));
-      case Step::Does::hold: return body.poll(step.operand << 20U);
+      case Step::Does::hold: body.weigh(step.operand << 20U); return body.poll(step.operand << 20U);
       case Step::Does::work:
       case Step::Does::loop:
         for (Word count = 0; step.does == Step::Does::loop || count < step.operand; ++count) {
@@ -197,6 +198,10 @@ inline void describe_stop(const Stop& stop, Outcome& outcome) {
       break;
     case Stop::Cause::cycle: outcome.status = fmt::format("cycle from {}", stop.cycle_start); break;
     case Stop::Cause::too_deep: outcome.status = "too deep"; break;
+    case Stop::Cause::too_large:
+      outcome.status = fmt::format("{} bodies, {} steps, {} MiB", stop.meter->totals().bodies,
+                                   stop.meter->totals().steps, stop.meter->totals().bytes >> 20U);
+      break;
     case Stop::Cause::mismatch: outcome.status = fmt::format("{} is not {}", stop.observed, stop.expected); break;
   }
 }
@@ -208,6 +213,7 @@ inline Outcome evaluate(Engine& engine, const Graph& graph, Counters& counters, 
   nodes.validations = &validations;
   validations.nodes = &nodes;
   engine.limit_nesting(graph.nesting_limit);
+  engine.limit_totals(graph.most);
   Outcome outcome;
   for (const Word root : roots) {
     const Merged<Residual> merged = engine.run("evaluate", nodes, std::vector<Word>{root, 0, 0});

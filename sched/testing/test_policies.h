@@ -1,7 +1,6 @@
 #pragma once
 
 #include <gtest/gtest.h>
-#include <oneapi/tbb/global_control.h>
 
 #include <ostream>
 #include <vector>
@@ -18,15 +17,6 @@ inline void PrintTo(const Outcome& outcome, std::ostream* stream) {
 }
 
 namespace test {
-
-/// Left alone, oneTBB's last thread frees its globals as the process exits, after a handover that a race detector
-/// cannot see. Joined, its threads leave that to the main one.
-class JoinsThreadsAtTheEnd final : public testing::Environment {
-  void TearDown() override { EXPECT_TRUE(oneapi::tbb::finalize(pool_, std::nothrow)); }
-
-  oneapi::tbb::task_scheduler_handle pool_{oneapi::tbb::attach{}};
-};
-inline const testing::Environment* const joins_threads = testing::AddGlobalTestEnvironment(new JoinsThreadsAtTheEnd);
 
 /// Some of each sort, but for `inline`.
 inline std::vector<Policy> many_policies(std::uint64_t seeds = 20) {

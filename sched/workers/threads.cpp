@@ -17,7 +17,7 @@ class Gathering {
   explicit Gathering(std::size_t workers) : missing_(static_cast<std::ptrdiff_t>(workers)) {}
 
   void arrive() {
-    // A scheduler may lend fewer threads than were asked for, and the run must end all the same.
+    // A thread may fail to come, and the run must end all the same.
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
     for (--missing_; missing_ > 0; std::this_thread::yield()) {
       if (std::chrono::steady_clock::now() > deadline) missing_ = 0;
@@ -39,7 +39,7 @@ class Threads final : public Driver {
     scheduler_.begin(phase);
     // Made here, so that no thread's first allocation, which is slow, is made under the lock.
     dispatcher.worker(dispatcher.policy().workers - 1);
-    Gathering gathering(dispatcher.policy().workers);
+    Gathering gathering(scheduler_.threads(dispatcher.policy().workers));
     scheduler_.employ([&](std::size_t index) {
       if (dispatcher.policy().gathers_workers) gathering.arrive();
       HeldLock lock = dispatcher.lock();

@@ -37,6 +37,8 @@ Examination::Examination(const Program& program) : program_(program) {
     oracle_ = subject_.oracle().outcome;
   } catch (const std::runtime_error&) {
     throw;
+  } catch (const std::bad_alloc&) {
+    throw;
   } catch (const std::exception& error) {
     oracle_ = {std::string(internal_error), {}, {}, error.what() + std::string("\n")};
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "os/stopwatch.h"
+#include "sched/interrupt.h"
 #include "sim/explore/difference.h"
 #include "sim/explore/examination.h"
 #include "sim/explore/shrink.h"
@@ -35,7 +36,12 @@ class Explainer {
                                    (options_.is_interrupted && options_.is_interrupted());
                           },
                           policy.salt};
-    if (const auto shrunk = shrink(explanation.timeline, task)) explanation.culprit = describe(*shrunk, policy.salt);
+    try {
+      if (const auto shrunk = shrink(explanation.timeline, task)) explanation.culprit = describe(*shrunk, policy.salt);
+    } catch (const sched::Interrupted&) {
+      // The schedule and its difference are worth showing without a culprit.
+    }
+    explanation.was_cut_short = task.must_stop();
     return explanation;
   }
 

@@ -44,6 +44,8 @@ struct Explanation {
   /// If not, the difference is between two builds under `inline`, and the schedule is not to blame.
   bool oracle_repeats = true;
   std::string oracle_status = {};
+  /// Time or an interrupt ended the search for a culprit.
+  bool was_cut_short = false;
 };
 
 struct ExplainOptions {

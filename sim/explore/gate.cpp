@@ -14,6 +14,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <system_error>
 #include <thread>
 
 #include "os/stopwatch.h"
@@ -63,10 +64,14 @@ class Gate {
   GateResult run() && {
     {
       std::vector<std::jthread> helpers((sweep_.jobs == 0 ? policies::core_count() : sweep_.jobs) - 1);
-      for (std::jthread& helper : helpers) helper = std::jthread([this] { work(); });
+      try {
+        for (std::jthread& helper : helpers) helper = std::jthread([this] { work(); });
+      } catch (const std::system_error&) {
+        // The machine has no more threads, and the result is the same with fewer jobs.
+      }
       work();
     }
-    if (exception_) std::rethrow_exception(exception_);
+    if (exception_ && !is_interrupted()) std::rethrow_exception(exception_);
     while (!open_.empty()) close(open_.front());
     if (is_interrupted()) result_.ending = GateResult::Ending::interrupted;
     return std::move(result_);
@@ -254,7 +259,6 @@ class Gate {
   const Sweep& sweep_;
   const std::function<void(const Progress&)>& watch_;
   const os::Stopwatch stopwatch_;
-  const std::shared_ptr<void> threads_for_all_ = policies::lift_thread_limit();
 
   std::mutex mutex_;
   std::condition_variable prepared_;

@@ -37,7 +37,7 @@ struct Progress {
 /// real threads and a sweep that is cut short, the result is the same for any number of jobs.
 ///
 /// A `std::runtime_error` from `prepare`, `judge` or a build under `inline` ends the sweep and passes through, and
-/// so does `sched::NoSuchSchedule`.
+/// so do `sched::NoSuchSchedule` and `std::bad_alloc`, unless the sweep has been interrupted.
 /// Calls of `watch` never overlap.
 GateResult run_gate(const std::vector<Program>& programs, const Sweep& sweep = {},
                     const std::function<void(const Progress&)>& watch = nullptr);

@@ -1,6 +1,7 @@
 // A graph is read from the parser's events: as JSON values, a million bodies would fill a gigabyte.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

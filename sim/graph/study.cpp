@@ -132,7 +132,8 @@ Study study(const TaskGraph& graph, const StudyOptions& options) {
   const Shape& shape = graph.shape;
   const Schedule unlimited = run_list_scheduler(shape, {}, Detail::everything);
   if (unlimited.stall) refuse(graph, *unlimited.stall);
-  auto chains = std::async(std::launch::async, [&] { return critical_chains(graph, unlimited, options); });
+  auto chains = std::async(std::launch::async | std::launch::deferred,
+                           [&] { return critical_chains(graph, unlimited, options); });
 
   Study study;
   study.unit = graph.unit;

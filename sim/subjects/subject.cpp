@@ -15,6 +15,8 @@ sched::Execution run_oracle(const sched::Workload& workload) {
     return sched::execute(workload, {});
   } catch (const std::runtime_error&) {
     throw;
+  } catch (const std::bad_alloc&) {
+    throw;
   } catch (const std::exception& error) {
     return thrown(error);
   }
@@ -28,6 +30,8 @@ sched::Execution run_under(const sched::Workload& workload, sched::Policy policy
   try {
     return sched::execute_injected(workload, policy, events, injection);
   } catch (const sched::NoSuchSchedule&) {
+    throw;
+  } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {
     return thrown(error);
