@@ -10,6 +10,7 @@ set(HOPACSOTA_SANITIZE "" CACHE STRING "The value of -fsanitize, if any")
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/component.cmake)
+include(cmake/threads_test.cmake)
 
 file(GLOB components CONFIGURE_DEPENDS */CMakeLists.txt core/*/CMakeLists.txt sim/*/CMakeLists.txt)
 foreach(component IN LISTS components)

@@ -28,6 +28,7 @@ constexpr std::array subcommands = {
     Subcommand{"build", "Partially evaluate a Spiral program and write its F# or C", make_build_command},
     Subcommand{"check", "Build programs under many schedules, and fail if an outcome ever differs", make_check_command},
     Subcommand{"explain", "Show a schedule, and shrink it if its outcome differs", make_explain_command},
+    Subcommand{"threads", "Run any threaded program under seeded schedules of its real threads", make_threads_command},
     Subcommand{"study", "Measure how much parallelism a build has, and what holds it back", make_study_command},
     Subcommand{"generate", "Write a seeded Spiral package of any size", make_generate_command},
     Subcommand{"bench", "Time whole builds under two policies, binaries or compilers", make_bench_command},

@@ -34,6 +34,7 @@ class Command {
 std::unique_ptr<Command> make_build_command();
 std::unique_ptr<Command> make_check_command();
 std::unique_ptr<Command> make_explain_command();
+std::unique_ptr<Command> make_threads_command();
 std::unique_ptr<Command> make_study_command();
 std::unique_ptr<Command> make_generate_command();
 std::unique_ptr<Command> make_bench_command();

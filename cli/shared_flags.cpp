@@ -25,9 +25,12 @@ void declare_selection(Flags& flags, const std::string& entries_help, driver::Se
 void declare_exploration(Flags& flags, driver::Exploration& exploration) {
   flags.read({"--inject", "NAME", "Put a known defect into the build; see `check --list-faults`"},
              [&exploration](const std::string& value) {
+               std::vector<const sim::Fault*> known;
                std::vector<std::string_view> names;
-               for (const sim::Fault& fault : sim::faults()) names.push_back(fault.name);
-               exploration.fault = &sim::faults()[parse_choice(value, names)];
+               for (const auto family : {sim::faults(), sim::thread_faults()}) {
+                 for (const sim::Fault& fault : family) names.push_back(known.emplace_back(&fault)->name);
+               }
+               exploration.fault = known[parse_choice(value, names)];
              });
   flags.toggle("--front-end", "Explore parsing and type checking too, instead of running them once",
                exploration.explores_front_end);

@@ -37,11 +37,15 @@ void declare_sweep(Flags& flags, driver::SweepPlan& plan) {
   group.number({"--preemptions", "N", "The most in a schedule of --exhaustive"}, plan.bounds.preemptions);
   group.number({"--max-schedules", "N", "The most that --exhaustive tries on a program"}, plan.bounds.most_schedules,
                1);
+  declare_limits(group, plan);
+}
+
+void declare_limits(Flags& group, driver::SweepPlan& plan) {
   group.read({"--time-budget", "TIME", "Start no run after this long: 90, 30s, 10m or 2h"},
              [&plan](const std::string& value) { plan.seconds = parse_seconds(value); });
   group.read({"--shard", "K/N", "Make only the Kth of N equal parts of the runs, from 1"},
              [&plan](const std::string& value) { plan.shard = parse_shard(value); });
-  group.read({"-j,--jobs", "N", "Builds at a time (default: one for each core)"},
+  group.read({"-j,--jobs", "N", "Runs at a time (default: one for each core)"},
              [&plan](const std::string& value) { plan.jobs = parse_count(value, 1, policies::most_workers); });
 }
 

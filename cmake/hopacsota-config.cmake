@@ -8,3 +8,4 @@ find_dependency(Threads)
 find_dependency(tsl-robin-map)
 
 include("${CMAKE_CURRENT_LIST_DIR}/hopacsota-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/threads_test.cmake")

@@ -2,14 +2,15 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set(libraries os sched policies subjects explore graph bench reports)
+set(libraries os sched policies subjects explore threads graph bench reports)
 set(public_headers
   sched/engine.h sched/events.h sched/execute.h policies/parse.h policies/policies.h
   sim/explore/explain.h sim/explore/gate.h sim/explore/suite.h
   sim/graph/capture.h sim/graph/graph_files.h sim/graph/measure.h sim/graph/study.h
   reports/explanation.h reports/gate.h reports/study.h)
 
-install(TARGETS hopacsota)
+set_target_properties(hopacsota PROPERTIES EXPORT_NAME program)
+install(TARGETS hopacsota EXPORT hopacsota)
 install(DIRECTORY docs/ DESTINATION "${CMAKE_INSTALL_DOCDIR}/docs" FILES_MATCHING PATTERN *.md)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 
@@ -43,7 +44,7 @@ endforeach()
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/hopacsota")
 write_basic_package_version_file(hopacsota-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT hopacsota NAMESPACE hopacsota:: FILE hopacsota-targets.cmake DESTINATION "${package_folder}")
-install(FILES cmake/hopacsota-config.cmake "${PROJECT_BINARY_DIR}/hopacsota-config-version.cmake"
+install(FILES cmake/hopacsota-config.cmake cmake/threads_test.cmake "${PROJECT_BINARY_DIR}/hopacsota-config-version.cmake"
         DESTINATION "${package_folder}")
 
 set(CPACK_GENERATOR DEB)
@@ -54,6 +55,6 @@ build's parallelism. The engine is included as a C++ library.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc, libboost-context-dev, libfmt-dev, libmd-dev, libpugixml-dev, libtbb-dev, \
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "binutils, gcc, libboost-context-dev, libfmt-dev, libmd-dev, libpugixml-dev, libtbb-dev, \
 libutf8proc-dev, nlohmann-json3-dev, robin-map-dev")
 include(CPack)

@@ -1,6 +1,11 @@
 #pragma once
 
+#include <sys/types.h>
+
+#include <array>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,13 +13,38 @@
 
 namespace hopacsota::os {
 
+/// A timeout has to end a command's children too, so they get a group of their own, which Ctrl-C does not reach.
+/// Its leader therefore waits on a pipe from this process, and kills the group when that closes for any reason.
+class ProcessGroup {
+ public:
+  ProcessGroup();
+  ProcessGroup(const ProcessGroup&) = delete;
+  ProcessGroup& operator=(const ProcessGroup&) = delete;
+  ~ProcessGroup();
+
+  pid_t id() const { return leader_; }
+  void end() const;
+
+ private:
+  std::array<int, 2> pipe_{};
+  pid_t leader_ = 0;
+};
+
 struct Launch {
   /// The first is the program, which is looked for on the `PATH`.
   std::vector<std::string> arguments;
-  /// The files that take its standard streams. They may be the same. It reads nothing.
+  /// The files that take its standard streams. They may be the same.
   std::string output = "/dev/null";
   std::string errors = "/dev/null";
   double timeout_seconds = 60;
+  std::string input = "/dev/null";
+  /// `NAME=value`, in place of this process's own.
+  std::optional<std::vector<std::string>> environment = std::nullopt;
+  /// One that many short runs share, since making it takes as long as they do. What they start then lasts as long as
+  /// it.
+  const ProcessGroup* group = nullptr;
+  /// Asked many times a second. It ends the program as the timeout does.
+  std::function<bool()> is_stuck = nullptr;
 };
 
 struct Exit {
@@ -31,5 +61,8 @@ struct Exit {
 /// Runs a program to its end or its timeout. Nothing that it started outlives the call, or the caller's process.
 /// Throws `Error` if it cannot be started, and `Interrupted` after a deferred signal.
 Exit run_process(const Launch& launch);
+
+/// Replaces this process by a program. Throws `Error`.
+[[noreturn]] void become(const std::vector<std::string>& arguments, const std::vector<std::string>& environment);
 
 }  // namespace hopacsota::os

@@ -4,6 +4,7 @@
 
 #include "reports/explanation.h"
 #include "reports/format/json.h"
+#include "reports/format/trace_writer.h"
 
 namespace hopacsota::reports {
 namespace {
@@ -38,35 +39,6 @@ Json culprit_json(const sim::Culprit& culprit) {
           {"builds", culprit.tries},  {"difference", culprit.difference}, {"turns", turns_json(culprit.timeline)}};
 }
 
-class TraceWriter {
- public:
-  explicit TraceWriter(bool is_simulated) : ticks_per_microsecond_(is_simulated ? 1 : 1000) {}
-
-  void name(std::string_view what, std::size_t track, std::string_view name) {
-    add({{"ph", "M"}, {"name", what}, {"pid", 1}, {"tid", track}, {"args", {{"name", name}}}});
-  }
-
-  void slice(std::size_t track, std::string_view name, std::string_view category, Timeline::Interval time,
-             Json details) {
-    add({{"ph", "X"},
-         {"name", name},
-         {"cat", category},
-         {"pid", 1},
-         {"tid", track},
-         {"ts", static_cast<double>(time.begin) / ticks_per_microsecond_},
-         {"dur", static_cast<double>(time.end - time.begin) / ticks_per_microsecond_},
-         {"args", std::move(details)}});
-  }
-
-  std::string text() const { return fmt::format("{{\"traceEvents\":[\n{}]}}\n", events_); }
-
- private:
-  void add(const Json& event) { events_ += (events_.empty() ? "" : ",") + json_text(event, -1); }
-
-  double ticks_per_microsecond_;
-  std::string events_;
-};
-
 }  // namespace
 
 std::string explanation_json(const sim::Explanation& explanation, std::string_view commit) {
@@ -89,13 +61,13 @@ std::string timeline_trace(const Timeline& timeline, std::string_view policy) {
   trace.name("process_name", phase_track, fmt::format("hopacsota under {}", policy));
   trace.name("thread_name", phase_track, "phases");
   for (const Timeline::Phase& phase : timeline.phases)
-    trace.slice(phase_track, phase.name, "phase", phase.time, Json::object());
+    trace.slice(phase_track, phase.name, "phase", phase.time.begin, phase.time.end, Json::object());
   std::set<std::uint32_t> workers;
   for (const Timeline::Turn& turn : timeline.turns) {
     const std::size_t track = first_worker_track + turn.worker;
     if (workers.insert(turn.worker).second) trace.name("thread_name", track, fmt::format("worker {}", turn.worker));
     const Timeline::Body& body = timeline.bodies[turn.body];
-    trace.slice(track, body.description.name, body.kind, turn.time,
+    trace.slice(track, body.description.name, body.kind, turn.time.begin, turn.time.end,
                 {{"body", turn.body}, {"source", body.description.position}, {"does", describe_turn(timeline, turn)}});
   }
   return trace.text();

@@ -17,7 +17,7 @@ std::string gate_json(const sim::GateResult& result);
 sim::GateResult read_gate_json(std::string_view text);
 
 /// A test case for each program, under a name of its own. One that was left unchecked fails.
-std::string gate_junit(const sim::GateResult& result);
+std::string gate_junit(const sim::GateResult& result, std::string_view command = "check");
 
 /// One line that says what went wrong.
 std::string headline(const sim::Failure& failure);

@@ -38,10 +38,11 @@ std::vector<std::string> distinct_names(const std::vector<Verdict>& programs) {
   return names;
 }
 
-void add_case(pugi::xml_node suite, const sim::GateResult& result, const Verdict& program, std::string_view name) {
+void add_case(pugi::xml_node suite, const sim::GateResult& result, const Verdict& program, std::string_view name,
+              std::string_view command) {
   pugi::xml_node test = suite.append_child("testcase");
   set(test, "name", name);
-  set(test, "classname", "hopacsota.check");
+  set(test, "classname", fmt::format("hopacsota.{}", command));
   set(test, "file", program.entry);
   set(test, "time", fmt::format("{:.3f}", program.tally.seconds));
   if (is_skipped(result, program)) set(test.append_child("skipped"), "message", "its runs fall to other shards");
@@ -64,12 +65,12 @@ void add_case(pugi::xml_node suite, const sim::GateResult& result, const Verdict
 
 }  // namespace
 
-std::string gate_junit(const sim::GateResult& result) {
+std::string gate_junit(const sim::GateResult& result, std::string_view command) {
   pugi::xml_document document;
   pugi::xml_node suites = document.append_child("testsuites");
   pugi::xml_node suite = suites.append_child("testsuite");
   for (pugi::xml_node node : {suites, suite}) {
-    set(node, "name", "hopacsota check");
+    set(node, "name", fmt::format("hopacsota {}", command));
     node.append_attribute("tests") = result.programs.size();
     node.append_attribute("failures") = result.failed_programs() + result.unchecked_programs();
     node.append_attribute("errors") = 0;
@@ -82,7 +83,7 @@ std::string gate_junit(const sim::GateResult& result) {
   set(commit, "value", result.commit);
   const std::vector<std::string> names = distinct_names(result.programs);
   for (std::size_t index = 0; index < names.size(); ++index)
-    add_case(suite, result, result.programs[index], names[index]);
+    add_case(suite, result, result.programs[index], names[index], command);
   std::ostringstream text;
   document.save(text, "  ");
   return std::move(text).str();

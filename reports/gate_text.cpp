@@ -120,6 +120,7 @@ std::string summary_of(const GateResult& result) {
 }  // namespace
 
 std::string headline(const sim::Failure& failure) {
+  if (!failure.summary.empty()) return failure.summary;
   const std::string attempt =
       failure.attempt > 1 ? fmt::format(" (run {} of its series)", grouped(failure.attempt)) : "";
   if (failure.is_oracle_unrepeatable()) return "two runs under inline differ, so no schedule is to blame";

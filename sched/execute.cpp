@@ -5,6 +5,17 @@
 #include "sched/workers/drivers.h"
 
 namespace hopacsota::sched {
+namespace {
+
+std::unique_ptr<Bell> make_bell(const Injection* injection) {
+  class Deaf final : public Bell {
+    bool was_rung(bool was_heard) const override { return was_heard; }
+  };
+  if (injection != nullptr && !injection->hears_last_ring()) return std::make_unique<Deaf>();
+  return std::make_unique<Bell>();
+}
+
+}  // namespace
 
 Execution execute(const Workload& workload, const Policy& policy, EventConsumer* events) {
   return execute_injected(workload, policy, events, nullptr);
@@ -20,8 +31,10 @@ Execution execute_injected(const Workload& workload, const Policy& policy, Event
   if (policy.mode != Policy::Mode::recursion) {
     const std::unique_ptr<Scheduler> scheduler = policy.make_scheduler();
     ReadySet ready;
-    const auto make_driver = policy.mode == Policy::Mode::simulation ? make_simulation_driver : make_thread_driver;
-    const std::unique_ptr<Driver> driver = make_driver(*scheduler, ready);
+    const std::unique_ptr<Bell> bell = make_bell(injection);
+    const std::unique_ptr<Driver> driver = policy.mode == Policy::Mode::simulation
+                                               ? make_simulation_driver(*scheduler, ready)
+                                               : make_thread_driver(*scheduler, ready, *bell);
     const std::unique_ptr<Dispatcher> dispatcher =
         injection != nullptr ? make_injected_dispatcher(monitor, policy, *driver, ready, *injection)
                              : std::make_unique<Dispatcher>(monitor, policy, *driver, ready);

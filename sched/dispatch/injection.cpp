@@ -17,6 +17,7 @@ class InjectedTask final : public Task, public Numberer {
   }
 
   std::optional<Reply> reply_from(const Cell& source) override {
+    hides_acceptance_ |= !injection_.publishes_last();
     if (const std::optional<Reply> reply = Task::reply_from(source)) return reply;
     const auto lock = dispatcher_.lock();
     const std::optional<Answer> answer = injection_.read_pending(source);
@@ -31,7 +32,10 @@ class InjectedTask final : public Task, public Numberer {
       hides_acceptance_ = !injection_.lists_hits() && reference->cell->claimer != &cell();
       if (hides_acceptance_) return;
     }
-    if (!hides_acceptance_ || !std::holds_alternative<Acceptance>(what)) Task::append(what);
+    if (hides_acceptance_ && std::holds_alternative<Acceptance>(what)) return;
+    if (injection_.links_last()) return Task::append(what);
+    Task::append(Comparison{});
+    cell().work.last_entry->what = what;
   }
 
   Dispatcher& dispatcher_;
@@ -64,7 +68,15 @@ class InjectedDispatcher final : public Dispatcher {
   }
 
   Cell* settle(Worker& worker) override {
-    if (worker.cell->task->request() == Task::Request::end) injection_.body_ended(*worker.cell);
+    Cell& cell = *worker.cell;
+    if (cell.task->request() != Task::Request::end) return Dispatcher::settle(worker);
+    injection_.body_ended(cell);
+    if (injection_.publishes_last() || cell.has_answer || cell.work.result == nullptr)
+      return Dispatcher::settle(worker);
+    const Answer answer = std::exchange(cell.work.answer, 0);
+    cell.has_answer = true;
+    cell.work.answer = answer;
+    cell.has_answer = false;
     return Dispatcher::settle(worker);
   }
 

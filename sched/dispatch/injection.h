@@ -22,6 +22,14 @@ class Injection {
   /// Whether a body that saw a cell pending looks again before it parks.
   virtual bool looks_before_parking() const { return true; }
 
+  // Only real threads come between the steps that these three put in the wrong order.
+  /// Whether an idle worker that stops listening for the bell looks once more before it sleeps.
+  virtual bool hears_last_ring() const { return true; }
+  /// Whether a cell's answer is stored before it is published.
+  virtual bool publishes_last() const { return true; }
+  /// Whether an entry is filled before it is linked into its body's list.
+  virtual bool links_last() const { return true; }
+
   /// What a body reads from a cell whose own body is still running, instead of waiting.
   virtual std::optional<Answer> read_pending(const Cell& /*cell*/) { return std::nullopt; }
   /// How many bodies a cell is nested in, when `open` are on the merge's path.

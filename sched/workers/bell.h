@@ -12,6 +12,8 @@ namespace hopacsota::sched {
 /// while. Every call is made with the lock held.
 class Bell {
  public:
+  virtual ~Bell() = default;
+
   /// Lets go of the lock until a ring, or for no reason.
   void wait(HeldLock& lock);
 
@@ -31,7 +33,10 @@ class Bell {
   }
 
  private:
-  void listen() const;
+  /// Without the lock. Returns whether it heard a ring.
+  bool listen() const;
+  /// With the lock again: a ring may have come since the listener gave up.
+  virtual bool was_rung(bool /*was_heard*/) const { return was_rung_.load(std::memory_order_relaxed); }
 
   bool has_listener_ = false;
   bool is_waking_ = false;

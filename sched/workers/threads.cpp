@@ -30,7 +30,8 @@ class Gathering {
 
 class Threads final : public Driver {
  public:
-  Threads(Scheduler& scheduler, const ReadySet& ready) : scheduler_(scheduler), ready_(ready) {}
+  Threads(Scheduler& scheduler, const ReadySet& ready, Bell& bell)
+      : scheduler_(scheduler), ready_(ready), bell_(bell) {}
 
  private:
   void offer_work() override { bell_.ring(); }
@@ -90,14 +91,14 @@ class Threads final : public Driver {
 
   Scheduler& scheduler_;
   const ReadySet& ready_;
+  Bell& bell_;
   std::vector<std::thread::id> threads_;
-  Bell bell_;
 };
 
 }  // namespace
 
-std::unique_ptr<Driver> make_thread_driver(Scheduler& scheduler, const ReadySet& ready) {
-  return std::make_unique<Threads>(scheduler, ready);
+std::unique_ptr<Driver> make_thread_driver(Scheduler& scheduler, const ReadySet& ready, Bell& bell) {
+  return std::make_unique<Threads>(scheduler, ready, bell);
 }
 
 }  // namespace hopacsota::sched

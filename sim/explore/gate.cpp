@@ -210,7 +210,7 @@ class Gate {
     lane.early.emplace(index, std::move(finding));
     for (; !lane.failure && lane.early.contains(lane.counted); lane.counted += sweep_.shard.count) {
       Finding next = std::move(lane.early.extract(lane.counted).mapped());
-      lane.failure = std::exchange(next.failure, std::nullopt);
+      if (!sweep_.series[lane_index].keeps_going) lane.failure = std::exchange(next.failure, std::nullopt);
       if (lane.failure) ++progress_.failures;
       count(program, std::move(next));
     }

@@ -16,6 +16,8 @@ struct Series {
   std::function<sched::Policy(std::uint64_t index)> policy;
   /// The runs whose index is a multiple of this are made twice, if their policy is repeatable.
   std::uint64_t twice_every = 8;
+  /// No failure ends it.
+  bool keeps_going = false;
 };
 
 /// One policy, several times.

@@ -34,6 +34,8 @@ struct Failure {
   std::string detail;
   /// A command, if the program knows one.
   std::string reproduce = {};
+  /// One line, where the cause would not say what went wrong.
+  std::string summary = {};
 
   /// Builds under `inline` differ among themselves.
   bool is_oracle_unrepeatable() const { return cause == Cause::unrepeatable && policy == "inline"; }

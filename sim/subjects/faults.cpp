@@ -131,6 +131,18 @@ class LeftoverState final : public Injection {
   std::size_t next_ = 0;
 };
 
+class LostRing final : public Injection {
+  bool hears_last_ring() const override { return false; }
+};
+
+class EarlyPublication final : public Injection {
+  bool publishes_last() const override { return false; }
+};
+
+class EarlyLink final : public Injection {
+  bool links_last() const override { return false; }
+};
+
 template <class Defect>
 std::unique_ptr<Injection> make() {
   return std::make_unique<Defect>();
@@ -151,7 +163,15 @@ constexpr std::array all = {
     Fault{name_order_fault, "Prints and globals come in the order of a table of names", make<Injection>},
 };
 
+constexpr std::array of_threads = {
+    Fault{"lost-ring", "An idle worker sleeps without looking at the bell again", make<LostRing>},
+    Fault{"early-publication", "A cell is published before its answer is stored", make<EarlyPublication>},
+    Fault{"early-link", "An entry is linked into a list before it is filled", make<EarlyLink>},
+};
+
 }  // namespace
+
+std::span<const Fault> thread_faults() { return of_threads; }
 
 std::span<const Fault> faults() { return all; }
 

@@ -24,6 +24,8 @@ struct Fault {
 inline constexpr std::string_view name_order_fault = "order-from-name-hashes";
 
 std::span<const Fault> faults();
+/// Those that no seeded policy can reach, since they lie between two engine operations. `hopacsota threads` does.
+std::span<const Fault> thread_faults();
 
 /// The workload on an engine that has the fault, if there is one, under every policy but `inline`.
 Subject with_fault(const sched::Workload& workload, const Fault* fault);
