@@ -13,7 +13,7 @@ from test_program import PROGRAM, ROOT, ProgramTest
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: (\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-COMMANDS = ("build", "check", "explain", "study", "generate", "bench")
+COMMANDS = ("build", "check", "explain", "threads", "study", "generate", "bench")
 
 
 def text_of(name):
@@ -50,6 +50,7 @@ class Examples(ProgramTest):
             with self.subTest(page.name):
                 folder = self.folder / page.stem
                 shutil.copytree(ROOT / "fixtures", folder / "fixtures")
+                shutil.copytree(ROOT / "examples", folder / "examples")
                 for kind, file, body in BLOCK.findall(page.read_text("utf-8")):
                     kinds.add(kind)
                     self.run_block(kind, file, body, folder)

@@ -55,7 +55,6 @@ class ThreadsCommand final : public Command {
     if (!json_.empty()) os::write_file(json_, reports::threads_json(result));
     if (!junit_.empty()) os::write_file(junit_, reports::threads_junit(result));
     if (!trace_.empty()) os::write_file(trace_, reports::threads_trace(result));
-    pass_on_interrupt();
     return result.passed() ? ExitCode::fine : ExitCode::failed;
   }
 
