@@ -55,6 +55,7 @@ build's parallelism. The engine is included as a C++ library.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "binutils, gcc, libboost-context-dev, libfmt-dev, libmd-dev, libpugixml-dev, libtbb-dev, \
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS elfutils)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc, libboost-context-dev, libfmt-dev, libmd-dev, libpugixml-dev, libtbb-dev, \
 libutf8proc-dev, nlohmann-json3-dev, robin-map-dev")
 include(CPack)

@@ -22,9 +22,12 @@ bool is_of_system(std::string_view path) {
                              [&](const char* folder) { return path.starts_with(folder); });
 }
 
-/// Without the discriminator, and from the current folder if it lies below.
+/// `file:line` without a column after it, and from the current folder if it lies below.
 std::string shortened(std::string line) {
-  line = std::filesystem::path(line.substr(0, line.find(" (discriminator"))).lexically_normal();
+  const std::size_t last = line.rfind(':');
+  const std::size_t before = line.find_last_not_of("0123456789", last - 1);
+  if (before != std::string::npos && before + 1 < last && line[before] == ':') line.resize(last);
+  line = std::filesystem::path(line).lexically_normal();
   const std::string here = std::filesystem::current_path() / "";
   return line.starts_with(here) ? line.substr(here.size()) : line;
 }
@@ -58,7 +61,7 @@ void Places::look_up(const std::string& module, const std::vector<Site>& sites) 
   const os::MemoryFile output;
   input.append(addresses);
   try {
-    os::run_process({.arguments = {"addr2line", "--addresses", "--inlines", "--exe", module},
+    os::run_process({.arguments = {"eu-addr2line", "--addresses", "--inlines", "--absolute", "--executable", module},
                      .output = output.path(),
                      .input = input.path()});
   } catch (const os::Error&) {
@@ -70,7 +73,7 @@ void Places::look_up(const std::string& module, const std::vector<Site>& sites) 
   for (std::string line; std::getline(answer, line);) {
     if (line.starts_with("0x")) {
       ++count;
-    } else if (count > 0 && count <= sites.size() && !line.starts_with("??") && !line.ends_with(":?") &&
+    } else if (count > 0 && count <= sites.size() && !line.starts_with("??") && !line.ends_with(":0") &&
                !is_of_system(line)) {
       lines_.try_emplace(sites[count - 1], shortened(line));
     }

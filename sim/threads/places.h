@@ -9,7 +9,8 @@
 
 namespace hopacsota::sim {
 
-/// The source lines of the sites in one detailed run, by `addr2line`.
+/// The source lines of the sites in one detailed run, by `eu-addr2line`. That of binutils 2.40 gives a header's lines
+/// under the name of the file that includes it.
 class Places {
  public:
   explicit Places(const Observation& run);
