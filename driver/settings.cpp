@@ -72,13 +72,14 @@ std::vector<Field> make_fields() {
   std::vector<std::pair<std::string_view, Backend>> backends;
   backends.reserve(core::backends.size());
   for (const core::BackendRow& row : core::backends) backends.emplace_back(row.spelling, row.backend);
+  std::vector<std::pair<std::string_view, const core::Dialect*>> dialects;
+  dialects.reserve(core::dialects.size());
+  for (const core::Dialect* dialect : core::dialects) dialects.emplace_back(dialect->name, dialect);
   return {
       choice("backend", "The language of the residual (default: by the extension of -o, or else fsharp)",
              &BuildOptions::backend, backends),
-      choice("dialect", "The Spiral compiler to agree with (default: upstream)", &BuildOptions::dialect,
-             {{core::upstream_dialect.name, &core::upstream_dialect},
-              {core::single_flight_dialect.name, &core::single_flight_dialect}}),
-      choice("validation", "How discarded BackendSwitch arms are checked (default: in-place)",
+      choice("dialect", "The Spiral compiler to agree with (default: upstream)", &BuildOptions::dialect, dialects),
+      choice("validation", "How discarded BackendSwitch arms are checked (default: in-place, but cached in edition3)",
              &BuildOptions::validation, {{"in-place", Validation::in_place}, {"cached", Validation::cached}}),
       {"core", std::string(folder), "A `core` package to use instead of the bundled one",
        [](BuildOptions& options, const Values& given) { options.core_directory = given.back(); },

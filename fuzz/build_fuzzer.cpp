@@ -41,14 +41,14 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const os::ScratchFolder folder;
   // By the length, so that a plain source file is an input.
   const bool is_top_down = size % 2 == 0;
-  const std::size_t variant = size / 2 % 3;
+  const std::size_t variant = size / 2 % 5;
   core::BuildOptions options;
   folder.write("package.spiproj",
                is_top_down ? "modules: prelude-\n         main" : "modules: prelude*-\n         main*");
   folder.write(is_top_down ? "prelude.spi" : "prelude.spir", is_top_down ? top_down_prelude : bottom_up_prelude);
   options.entry = folder.write(is_top_down ? "main.spi" : "main.spir", fuzz::text_of(data, size));
-  options.backend = variant == 0 ? core::Backend::c : core::Backend::fsharp;
-  options.dialect = variant == 2 ? &core::single_flight_dialect : &core::upstream_dialect;
+  options.backend = variant % 4 == 0 ? core::Backend::c : core::Backend::fsharp;
+  options.dialect = core::dialects.at(std::array{0U, 0U, 1U, 2U, 2U}.at(variant));
   options.limits = {.inline_depth = 50, .if_depth = 8, .steps = 20'000, .body_mebibytes = 16, .nested_bodies = 8};
 
   std::shared_ptr<const core::Analysis> analysis;

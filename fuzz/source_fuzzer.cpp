@@ -33,8 +33,8 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace hopacsota;
   const std::string text(fuzz::text_of(data, size));
   // By the length, so that a plain source file is an input.
-  const core::syntax::ParseOptions options{
-      .dialect = size % 2 == 0 ? &core::upstream_dialect : &core::single_flight_dialect, .top_down = size % 4 < 2};
+  const core::syntax::ParseOptions options{.dialect = core::dialects.at(size % core::dialects.size()),
+                                           .top_down = size % 4 < 2};
   fuzz::require(fuzz::tree_of(text, options) == fuzz::tree_of(fuzz::with_trailing_spaces(text), options),
                 "the ends of lines do not matter");
   return 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <optional>
@@ -21,7 +22,8 @@ constexpr bool is_number(Primitive type) { return type <= Primitive::f64; }
 /// The type as Spiral spells it.
 std::string_view spelling(Primitive type);
 
-enum class Layout : std::uint8_t { heap, heap_mutable, stack_mutable };
+enum class Layout : std::uint8_t { heap, heap_mutable, stack_mutable, heap_refs, stack_refs };
+inline constexpr std::array<std::string_view, 5> layout_names = {"heap", "mut", "stack_mut", "heap_refs", "stack_refs"};
 enum class UnionLayout : std::uint8_t { stack, heap };
 enum class FunctionForm : std::uint8_t { plain, pointer, closure };
 

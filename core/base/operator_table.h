@@ -15,10 +15,12 @@ struct OperatorRule {
   Grouping grouping = Grouping::left;
 };
 
+inline constexpr std::uint8_t comma_level = 6;
+
 inline constexpr auto shared_operators = std::to_array<OperatorRule>({
     {".", 2, Grouping::right},
     {"<-", 4},
-    {",", 6, Grouping::right},
+    {",", comma_level, Grouping::right},
     {":>", 35, Grouping::right},
     {":?>", 35, Grouping::right},
     {"=", 40},

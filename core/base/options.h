@@ -38,7 +38,8 @@ struct BuildOptions {
   std::string entry;
   Backend backend = Backend::fsharp;
   const Dialect* dialect = &upstream_dialect;
-  Validation validation = Validation::in_place;
+  /// The dialect's default if not given.
+  std::optional<Validation> validation;
   Primitive default_int = Primitive::i32;
   /// The dialect's default if not given.
   std::optional<Primitive> default_float;
@@ -49,6 +50,8 @@ struct BuildOptions {
   Limits limits;
   Emit emit = Emit::code;
   DiagnosticsFormat diagnostics = DiagnosticsFormat::text;
+
+  Validation chosen_validation() const { return validation.value_or(dialect->default_validation); }
 };
 
 }  // namespace hopacsota::core

@@ -24,6 +24,11 @@ struct Nominal {
   /// A closed type.
   TypeId body;
   std::vector<Instance> instances;
+  bool is_union = false;
+  /// Its one parameter is an index that grows without end, or it is held by such a union.
+  bool erases_index = false;
+  /// Opening it runs a term, which may fail or have effects.
+  bool has_terms = false;
 };
 
 /// Everything that `main` can reach. Nodes and lists lie in one array, and an id is an offset in it.
@@ -73,6 +78,8 @@ class Code {
   }
 
   std::vector<Nominal> nominals;
+  /// Somewhere it has an `Assign`.
+  bool assigns = false;
   std::vector<Span> spans;
   /// A `Function` node.
   TermId main = TermId::none;

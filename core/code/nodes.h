@@ -53,6 +53,9 @@ struct Lambda {
   SpanId at;
   /// The name that it is bound to, or else that of the definition around it. Only reports use it.
   Name name;
+  /// What a backend may call its closures: the name that a local binding gives it, or that of the join point that is
+  /// its body; or none.
+  Name output_name;
 };
 
 enum class TermKind : std::uint8_t {
@@ -137,7 +140,7 @@ struct JoinPoint : TermOf<TermKind::join_point> {
   FrameSize frame;
   /// The backend of a `join_backend`, or none.
   Name backend;
-  /// The name that the C backend gives the method, or none.
+  /// What a backend may call the method, or none.
   Name output_name;
   /// As in `Lambda`.
   Name name;
@@ -259,6 +262,8 @@ struct TypecaseArm {
 struct Typecase : TermOf<TermKind::typecase> {
   TypeId subject;
   List<TypecaseArm> arms;
+  /// It only names the variables of a generalized case that has matched.
+  bool is_refinement;
 };
 struct PatternMiss : TermOf<TermKind::pattern_miss> {
   TermSlot subject;

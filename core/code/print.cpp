@@ -198,8 +198,7 @@ void Printer::node(TypeId id) {
                                 &UnionType::cases);
     case TypeKind::array: return members<ArrayType>("array_base", id, &ArrayType::element);
     case TypeKind::layout: {
-      constexpr std::array heads = {"heap", "mut", "stack_mut"};
-      return members<LayoutType>(heads.at(static_cast<std::size_t>(code_.get<LayoutType>(id).layout)), id,
+      return members<LayoutType>(layout_names.at(static_cast<std::size_t>(code_.get<LayoutType>(id).layout)), id,
                                  &LayoutType::inner);
     }
     case TypeKind::macro: return members<MacroType>("macro", id, &MacroType::pieces);

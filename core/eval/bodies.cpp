@@ -6,9 +6,6 @@
 namespace hopacsota::core::eval {
 namespace {
 
-/// A cached validation is closed, so its variables must not be mistaken for those of any caller.
-constexpr Word first_validation_variable = Word{1} << 30;
-
 struct Prologue {
   Type annotation;
   Word next_variable;
@@ -20,6 +17,7 @@ const Node& node_of(Words key) {
 }
 
 Name backend_of(Words key) { return Name::from_word(key[1]); }
+Word ancestry_of(Words key) { return key[2]; }
 
 sched::Description describe_code(const Program& program, Name name, lowered::SpanId at) {
   return {std::string(name ? name.text() : "(unnamed)"), program.sources.position(program.code[at])};
@@ -82,6 +80,7 @@ MethodKind::Filling MethodKind::evaluate(sched::Body& body, Words key, sched::La
   const auto& node = node_of<lowered::JoinPoint>(key);
   Evaluator evaluator(program(), body, backend_of(key), node.at);
   const Environment environment = read_environment(evaluator, key);
+  evaluator.set_ancestry(with_ancestor(evaluator, ancestry_of(key), node, environment.types));
   Type annotation;
   if (announces(key)) {
     const Prologue& prologue = *sched::from_word<Prologue>(body.carried());
@@ -114,6 +113,7 @@ ClosureKind::Filling ClosureKind::evaluate(sched::Body& body, Words key, sched::
   const lowered::Lambda& lambda = *function_in(key);
   Evaluator evaluator(program(), body, backend_of(key), lambda.at);
   const Environment environment = read_environment(evaluator, key);
+  evaluator.set_ancestry(ancestry_of(key));
   auto& function = environment.terms[0]->get<Closure>();
   const Frame frame = evaluator.new_frame(lambda.frame, function.terms(), function.types());
   Value* argument = frame.terms[lambda.captured_terms] = evaluator.builder().fresh(type.first());
@@ -125,7 +125,11 @@ ClosureKind::Filling ClosureKind::evaluate(sched::Body& body, Words key, sched::
   evaluator.require_same(type.second(), with_ranks_of(evaluator, closure.type, type.second()),
                          "this function does not return the type that it is annotated with");
   return {type,
-          {.parameters = environment.variables, .argument = argument_atoms, .type = type, .block = closure.block}};
+          {.parameters = environment.variables,
+           .argument = argument_atoms,
+           .type = type,
+           .block = closure.block,
+           .output_name = lambda.output_name}};
 }
 
 void TypeKind::write_name_key(sched::Body& /*caller*/, Words key, std::vector<Word>& name) const {
@@ -146,6 +150,20 @@ TypeKind::Filling TypeKind::evaluate(sched::Body& body, Words key, sched::Label<
   return {type, type};
 }
 
+sched::Description InhabitedCasesKind::describe(Words key) const {
+  const lowered::Nominal& nominal = program().code[Type(key[0]).head().nominal()];
+  return describe_code(program(), nominal.name, program().code.get(nominal.body).at);
+}
+
+InhabitedCasesKind::Filling InhabitedCasesKind::evaluate(sched::Body& body, Words key,
+                                                         sched::Label<Type> /*label*/) const {
+  const Type nominal(key[0]);
+  const lowered::Code& code = program().code;
+  Evaluator evaluator(program(), body, program().backend, code.get(code[nominal.head().nominal()].body).at);
+  const Type cases = without_uninhabited_cases(evaluator, nominal);
+  return {cases, cases};
+}
+
 void ValidationKind::write_name_key(sched::Body& /*caller*/, Words key, std::vector<Word>& name) const {
   name = {key[1], name_of_environment(program().types, key)};
 }
@@ -160,6 +178,7 @@ sched::Description ValidationKind::describe(Words key) const {
 ValidationKind::Filling ValidationKind::evaluate(sched::Body& body, Words key,
                                                  sched::Label<std::monostate> /*label*/) const {
   Evaluator evaluator(program(), body, backend_of(key), function_in(key)->at);
+  evaluator.set_ancestry(ancestry_of(key));
   evaluator.builder().set_next_variable(first_validation_variable);
   return {
       evaluator.builder().discarding([&] {

@@ -1,7 +1,7 @@
 #pragma once
 
-// The kinds of body that Spiral has. An exact key starts with the words named below, and for all but types ends with
-// an environment as `keys.h` writes it.
+// The kinds of body that Spiral has. An exact key starts with the words named below and an ancestry, and for all but
+// types ends with an environment as `keys.h` writes it.
 
 #include <memory>
 #include <string>
@@ -100,6 +100,17 @@ class TypeKind final : public SpiralKind<Type> {
  public:
   explicit TypeKind(const Program& program) : SpiralKind(program, "type") {}
   void write_name_key(sched::Body& caller, Words key, std::vector<Word>& name) const override;
+  sched::Description describe(Words key) const override;
+
+ private:
+  Filling evaluate(sched::Body& body, Words key, sched::Label<Type> label) const override;
+};
+
+/// A union without the cases that no value can have. The key: the union's nominal, with its arguments, and nothing
+/// else.
+class InhabitedCasesKind final : public SpiralKind<Type> {
+ public:
+  explicit InhabitedCasesKind(const Program& program) : SpiralKind(program, "cases") {}
   sched::Description describe(Words key) const override;
 
  private:

@@ -126,6 +126,8 @@ Value* builtin::while_loop(const Call& call) {
     call.fail_malformed("a join point and nothing else as the condition, and then the loop's body");
   }
   call.evaluator.require_same(call.types().boolean(), condition.type, "the condition of this loop is no boolean");
+  // What held before the loop may not hold on its second turn.
+  if (call.evaluator.code().assigns) call.evaluator.builder().forget_results();
   Statement loop = Statement::of(call.builtin);
   loop.detail = condition.block[0].detail;
   loop.arguments = condition.block[0].arguments;

@@ -22,6 +22,8 @@ bool can_be_tail(const Statement& statement) {
     case Builtin::layout_to_heap:
     case Builtin::layout_to_heap_mutable:
     case Builtin::layout_to_stack_mutable:
+    case Builtin::layout_to_heap_refs:
+    case Builtin::layout_to_stack_refs:
     case Builtin::union_untag:
     case Builtin::array_create:
     case Builtin::fail_with: return true;

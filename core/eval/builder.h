@@ -21,6 +21,9 @@ struct CaseFact {
 };
 
 /// Collects the residual of one body, and knows what holds in the block being built.
+/// Where a validation's variables start, so that they are not mistaken for those of any caller.
+inline constexpr Word first_validation_variable = Word{1} << 30;
+
 class Builder {
  public:
   explicit Builder(Evaluator& evaluator) : evaluator_(evaluator) {}
@@ -61,6 +64,9 @@ class Builder {
     leave(scope);
     return type;
   }
+
+  /// A variable changes, so no result that is known so far may be used again.
+  void forget_results() { ++isolation_; }
 
   /// Calls a function as if at the start of a body: variables count from 0 and nothing is known. It must emit nothing.
   template <class Function>

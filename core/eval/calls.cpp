@@ -29,8 +29,8 @@ Value* call_other_backend(Evaluator& evaluator, Statement call, std::span<Variab
 
 Value* apply_closure(Evaluator& evaluator, Variable& closure, Value* argument) {
   argument = dyn(evaluator, argument);
-  evaluator.require_same(closure.type.first(), evaluator.type_of(argument),
-                         "this closure takes an argument of another type");
+  require_same_layout(evaluator, closure.type.first(), evaluator.type_of(argument),
+                      "this closure takes an argument of another type");
   return evaluator.builder().emit({Operation::apply}, {&closure, argument}, closure.type.second());
 }
 
@@ -57,6 +57,8 @@ Value* call_method(Evaluator& evaluator, const lowered::JoinPoint& node, Frame f
   for (const lowered::TermSlot slot : evaluator.code()[node.captures.terms]) terms.push_back(frame[slot]);
   SmallVector<Type> types;
   for (const lowered::TypeSlot slot : evaluator.code()[node.captures.types]) types.push_back(frame[slot]);
+  if (evaluator.program().dialect.erases_growing_indices)
+    erase_grown_indices(evaluator, node, {types.data(), types.size()});
   KeyWriter writer(evaluator, sched::to_word(&node), node.backend ? node.backend : evaluator.backend());
   writer.write_or_fail(terms.view(), types.view());
 

@@ -1,5 +1,7 @@
 #include "core/eval/evaluator.h"
 
+#include "core/residual/globals.h"
+
 #include <fmt/core.h>
 
 namespace hopacsota::core::eval {
@@ -39,7 +41,8 @@ void Evaluator::print(std::string text) {
 }
 
 void Evaluator::add_global(Name text) {
-  if (globals_.insert(text).second) body_.emit(static_cast<std::uint32_t>(Channel::global), text.text());
+  const bool may_repeat = program_.dialect.repeats_global_fragments && is_fragment(text.text());
+  if (may_repeat || globals_.insert(text).second) body_.emit(static_cast<std::uint32_t>(Channel::global), text.text());
 }
 
 Name Evaluator::intern(std::string_view text) {

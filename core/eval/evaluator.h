@@ -60,11 +60,14 @@ class Evaluator {
   }
   /// What a nominal, with its arguments, stands for.
   Type open(Type nominal);
+  /// The same, but a union keeps its uninhabited cases.
+  Type open_whole(Type nominal);
   /// The type literal or symbol that a type is, or stands for.
   Type open_to_literal(Type type);
   Type type_of(Value* value);
   /// Sets the slots of the pattern's metavariables.
-  bool matches(Type subject, Type pattern, Frame frame);
+  /// In a refinement, an erased index is whatever the pattern says.
+  bool matches(Type subject, Type pattern, Frame frame, bool is_refinement);
   /// In a type cell, the name key that its unions take as their identity.
   void build_unions_as(sched::Label<Type> label) { union_builder_ = sched::to_word(label.binding); }
 
@@ -72,6 +75,9 @@ class Evaluator {
 
   Name backend() const { return backend_; }
   void set_backend(Name backend) { backend_ = backend; }
+  /// As `indices.cpp` explains. It is part of every exact key that this body writes.
+  Word ancestry() const { return ancestry_; }
+  void set_ancestry(Word ancestry) { ancestry_ = ancestry; }
   void print(std::string text);
   void add_global(Name text);
   /// A string or symbol that the program has computed.
@@ -208,6 +214,7 @@ class Evaluator {
   std::int64_t fuel_;
   std::int64_t reported_fuel_;
   Name backend_;
+  Word ancestry_ = 0;
   Heap heap_;
   Builder builder_{*this};
   sched::Arena slot_chunks_;

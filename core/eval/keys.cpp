@@ -84,7 +84,7 @@ Environment read_values(Heap& heap, Words key, MakeVariable make_variable) {
 }  // namespace
 
 KeyWriter::KeyWriter(Evaluator& evaluator, Word subject, Name backend)
-    : evaluator_(evaluator), visits_(evaluator.heap()), words_{subject, backend.word()} {}
+    : evaluator_(evaluator), visits_(evaluator.heap()), words_{subject, backend.word(), evaluator.ancestry()} {}
 
 Value* KeyWriter::write(std::span<Value* const> terms, std::span<const Type> types) {
   for (Value* term : terms) visit(term);

@@ -14,7 +14,7 @@
 namespace hopacsota::core::eval {
 
 /// The words of a key that come before its environment: one for what to run, and the backend.
-inline constexpr std::size_t key_prefix = 2;
+inline constexpr std::size_t key_prefix = 3;
 
 class KeyWriter {
  public:

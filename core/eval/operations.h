@@ -70,6 +70,26 @@ Type with_ranks_of(Evaluator& evaluator, Type type, Type like);
 /// Applies a function to the name of a field or case, and the result to its type.
 Value* apply_to_member(Evaluator& evaluator, Value* function, Type record, std::size_t index);
 
+// indices.cpp
+
+/// The type whose layout a nominal with its arguments takes: itself, unless its index is erased.
+Type with_erased_index(Evaluator& evaluator, Type nominal);
+/// Erases those of a method's types that have grown since an open call of the same join point.
+void erase_grown_indices(Evaluator& evaluator, const lowered::JoinPoint& node, std::span<Type> types);
+Word with_ancestor(Evaluator& evaluator, Word ancestry, const lowered::JoinPoint& node, std::span<const Type> types);
+bool has_erased_index(Evaluator& evaluator, Type type);
+bool differ_only_in_indices(Evaluator& evaluator, Type left, Type right);
+/// For a value that is about to exist at run time, where indices do not.
+void require_same_layout(Evaluator& evaluator, Type expected, Type observed, std::string_view message);
+[[noreturn]] void fail_on_erased_index(Evaluator& evaluator);
+
+// inhabitants.cpp
+
+/// False if none of the union's payloads could be uninhabited.
+bool may_lose_cases(Evaluator& evaluator, Type cases);
+Type without_uninhabited_cases(Evaluator& evaluator, Type nominal);
+bool is_uninhabited(Evaluator& evaluator, Type type);
+
 // nominals.cpp
 
 Value* construct(Evaluator& evaluator, Value* value, Type type);

@@ -68,7 +68,7 @@ lowered::TermId choose_typecase_arm(Evaluator& evaluator, const lowered::Typecas
   evaluator.move_to(node.at);
   const Type subject = evaluator.evaluate(node.subject, frame);
   for (const lowered::TypecaseArm& arm : evaluator.code()[node.arms]) {
-    if (evaluator.matches(subject, evaluator.evaluate(arm.pattern, frame), frame)) return arm.body;
+    if (evaluator.matches(subject, evaluator.evaluate(arm.pattern, frame), frame, node.is_refinement)) return arm.body;
   }
   evaluator.fail_with_type(ErrorCode::no_pattern_matches, "no arm of this typecase matches the type", subject);
 }

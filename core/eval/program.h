@@ -23,9 +23,9 @@ struct Program {
         names(interned_names),
         dialect(*options.dialect),
         limits(options.limits),
-        validation(options.validation),
+        validation(options.chosen_validation()),
         backend(name(row_of(options.backend).switch_name)),
-        strings_are_bytes(row_of(options.backend).strings_are_bytes),
+        strings_are_bytes(row_of(options.backend).strings_are_bytes || dialect.strings_are_utf8),
         types(salt) {}
 
   Name name(std::string_view text) const { return {names, text}; }
@@ -43,11 +43,14 @@ struct Program {
   /// As in `BackendRow`.
   bool strings_are_bytes;
   mutable Types types;
+  /// What stands for an index that has been erased. No program can spell it.
+  Type erased_index = types.symbol(name("<erased index>"));
 
   MainKind main{*this};
   MethodKind methods{*this};
   ClosureKind closures{*this};
   TypeKind type_cells{*this};
+  InhabitedCasesKind inhabited_cases{*this};
   ValidationKind validations{*this};
 };
 

@@ -61,7 +61,7 @@ Members evaluate_members(Evaluator& evaluator, lowered::List<lowered::FieldType>
 }
 
 [[gnu::noinline]] Type await_type_cell(Evaluator& evaluator, const lowered::TypeJoinPoint& node, Frame frame) {
-  SmallVector<Word> key{sched::to_word(&node), evaluator.backend().word()};
+  SmallVector<Word> key{sched::to_word(&node), evaluator.backend().word(), 0};
   for (const lowered::TypeSlot slot : evaluator.code()[node.captures]) key.push_back(frame[slot].word());
   evaluator.move_to(node.at);
   return Type(evaluator.body().await(evaluator.program().type_cells, key.view(), evaluator.site()).answer);
@@ -70,7 +70,7 @@ Members evaluate_members(Evaluator& evaluator, lowered::List<lowered::FieldType>
 Type evaluate_typecase(Evaluator& evaluator, const lowered::TypeTypecase& node, Frame frame) {
   const Type subject = evaluator.evaluate(node.subject, frame);
   for (const lowered::TypeTypecaseArm& arm : evaluator.code()[node.arms]) {
-    if (evaluator.matches(subject, evaluator.evaluate(arm.pattern, frame), frame))
+    if (evaluator.matches(subject, evaluator.evaluate(arm.pattern, frame), frame, true))
       return evaluator.evaluate(arm.body, frame);
   }
   return evaluator.types().empty();
@@ -83,8 +83,10 @@ Type index_record_type(Evaluator& evaluator, Type record, Type key) {
   return record.members()[*index];
 }
 
-bool parts_match(Evaluator& evaluator, Type subject, Type pattern, Frame frame) {
-  const auto match = [&](Type part, Type part_pattern) { return evaluator.matches(part, part_pattern, frame); };
+bool parts_match(Evaluator& evaluator, Type subject, Type pattern, Frame frame, bool is_refinement) {
+  const auto match = [&](Type part, Type part_pattern) {
+    return evaluator.matches(part, part_pattern, frame, is_refinement);
+  };
   switch (pattern.sort()) {
     case Sort::empty: return false;
     case Sort::pair:
@@ -186,12 +188,20 @@ Type Evaluator::apply(Type function, Type argument) {
 Type Evaluator::open(Type nominal) {
   if (const auto known = opened_.find(nominal); known != opened_.end()) return known->second;
   if (!nominal.is_named()) fail_expecting("a nominal or a union", nominal);
-  const Type opened = nested([&] {
+  const Type laid_out = program_.dialect.erases_growing_indices ? with_erased_index(*this, nominal) : nominal;
+  Type opened = open_whole(laid_out);
+  if (program_.dialect.drops_uninhabited_cases && opened.is(Sort::union_of) &&
+      code_[nominal.head().nominal()].is_union && may_lose_cases(*this, opened))
+    opened = Type(body_.await(program_.inhabited_cases, std::array{laid_out.word()}, site()).answer);
+  opened_.emplace(nominal, opened);
+  return opened;
+}
+
+Type Evaluator::open_whole(Type nominal) {
+  return nested([&] {
     if (nominal.is(Sort::nominal)) return evaluate(code_[nominal.nominal()].body, {});
     return apply(deeper([&] { return open(nominal.first()); }), nominal.second());
   });
-  opened_.emplace(nominal, opened);
-  return opened;
 }
 
 Type Evaluator::open_to_literal(Type type) {
@@ -201,14 +211,27 @@ Type Evaluator::open_to_literal(Type type) {
   return type;
 }
 
-bool Evaluator::matches(Type subject, Type pattern, Frame frame) {
+bool Evaluator::matches(Type subject, Type pattern, Frame frame, bool is_refinement) {
+  const Type erased = program_.erased_index;
   if (pattern.is(Sort::metavariable)) {
     Type& bound = frame[pattern.slot()];
-    if (bound == pattern) bound = subject;
-    return bound == subject;
+    if (bound == pattern) {
+      bound = subject;
+      return true;
+    }
+    if (!has_erased_index(*this, bound) && !has_erased_index(*this, subject)) return bound == subject;
+    if (!is_refinement) fail_on_erased_index(*this);
+    return deeper([&] { return matches(subject, bound, frame, true); });
+  }
+  if (subject == erased || pattern == erased) {
+    if (!is_refinement) fail_on_erased_index(*this);
+    if (!pattern.is(Sort::applied) && !pattern.is(Sort::pair)) return true;
+    return deeper([&] {
+      return matches(erased, pattern.first(), frame, true) && matches(erased, pattern.second(), frame, true);
+    });
   }
   if (subject.sort() != pattern.sort() || subject.variant() != pattern.variant()) return false;
-  return deeper([&] { return parts_match(*this, subject, pattern, frame); });
+  return deeper([&] { return parts_match(*this, subject, pattern, frame, is_refinement); });
 }
 
 Type Evaluator::type_of(Value* value) {

@@ -139,8 +139,8 @@ class Checker::BottomUp {
       case TermKind::sequence: return members(id, &Sequence::first, &Sequence::next);
       case TermKind::mutable_set: return members(id, &MutableSet::target, &MutableSet::path, &MutableSet::value);
       case TermKind::real: return members(id, &Real::body);
-      case TermKind::macro: return needs_annotation(id, "the type of a macro");
-      case TermKind::array: return needs_annotation(id, "the type of an array");
+      case TermKind::macro: needs_annotation(id, "the type of a macro"); return members(id, &Macro::pieces);
+      case TermKind::array: needs_annotation(id, "the type of an array"); return members(id, &Array::elements);
       case TermKind::exists:
         if (!ast_.get<Exists>(id).has_types) needs_annotation(id, "the types that an existential hides");
         return members(id, &Exists::types, &Exists::value);
@@ -169,7 +169,9 @@ class Checker::BottomUp {
       case TypeKind::function:
         return both(ast_.get<syntax::FunctionType>(id).domain, ast_.get<syntax::FunctionType>(id).range);
       case TypeKind::apply:
-        return both(ast_.get<syntax::TypeApply>(id).function, ast_.get<syntax::TypeApply>(id).argument);
+        both(ast_.get<syntax::TypeApply>(id).function, ast_.get<syntax::TypeApply>(id).argument);
+        checker_.uncover_type(ast_.get<syntax::TypeApply>(id));
+        return;
       case TypeKind::of_term: return visit(ast_.get<syntax::TypeOfTerm>(id).term);
       case TypeKind::macro: return visit(ast_.get<syntax::MacroType>(id).pieces, metavariables);
       case TypeKind::record:

@@ -1,5 +1,7 @@
 // A package as a whole: the builtin names, the dependencies, and the tree of modules.
 
+#include <algorithm>
+
 #include "core/infer/checker.h"
 
 namespace hopacsota::core::infer {
@@ -13,6 +15,9 @@ class PackageWalk {
   void run(std::span<const package::Module> modules, std::span<const Dependency> dependencies) {
     define_builtin_types();
     for (std::size_t index = 0; index < builtin_constraint_names.size(); ++index) {
+      if (static_cast<BuiltinConstraint>(index) == BuiltinConstraint::ordered &&
+          !options_.dialect->has_later_builtin_names)
+        continue;
       Global* global = builtin(GlobalKind::builtin_constraint, Space::constraint, builtin_constraint_names[index]);
       global->constraint = static_cast<BuiltinConstraint>(index);
     }
@@ -20,6 +25,9 @@ class PackageWalk {
       const Module* exports = dependency.package->exports;
       checker_.include(outermost_, dependency.is_included ? *exports : wrapped(dependency.name, exports),
                        [](Space, Name) { return nullptr; });
+      for (const Nominal* family : dependency.package->erased_families) {
+        if (std::ranges::count(package_.erased_families, family) == 0) package_.erased_families.push_back(family);
+      }
       for (const Instance* instance : dependency.package->instances) {
         const Instance* rival = checker_.instances().find(instance->prototype, instance->nominal);
         if (rival == nullptr || instance->precedence < rival->precedence) checker_.instances().add(instance);
@@ -58,9 +66,9 @@ class PackageWalk {
                               store.composite(shape, parameters, static_cast<std::uint8_t>(detail))));
     };
     define_function("array_base", Shape::array, 1, 0);
-    define_function("heap", Shape::layout, 1, Layout::heap);
-    define_function("mut", Shape::layout, 1, Layout::heap_mutable);
-    define_function("stack_mut", Shape::layout, 1, Layout::stack_mutable);
+    const Layout last = options_.dialect->has_later_builtin_names ? Layout::stack_refs : Layout::stack_mutable;
+    for (std::size_t index = 0; index <= static_cast<std::size_t>(last); ++index)
+      define_function(layout_names.at(index), Shape::layout, 1, index);
     define_function("fptr", Shape::function, 2, FunctionForm::pointer);
     define_function("closure", Shape::function, 2, FunctionForm::closure);
   }

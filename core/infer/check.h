@@ -24,6 +24,7 @@ struct CheckOptions {
   const Dialect* dialect = &upstream_dialect;
   Primitive default_int = Primitive::i32;
   Primitive default_float = Primitive::f32;
+  bool infers_recursion = false;
   /// The entry, if this is its package: the files after it are not checked, and it is the last of `files`.
   FileId last_file = FileId::none;
   /// Where two dependencies have an instance of one prototype and nominal, the package with the lower number wins.

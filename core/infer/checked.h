@@ -81,6 +81,8 @@ struct CheckedPackage {
   std::deque<CheckedFile> files;
   /// Every instance in force at the end of the package, its dependencies' included: one per prototype and nominal.
   std::vector<const Instance*> instances;
+  /// The unions that have one layout for every index, its dependencies' included.
+  std::vector<const Nominal*> erased_families;
   const Module* exports = nullptr;
 
   sched::Arena arena;

@@ -41,6 +41,7 @@ const Type* Checker::report_absent(std::string_view owner, Name member, Range at
 Meaning Checker::look_up(Space space, syntax::Identifier name) {
   const Meaning meaning = scopes_.find(space, name.name);
   if (meaning.is_bound) return meaning;
+  if (space == Space::term) unbound_terms_.push_back(name.name);
   const char* noun = std::array{"term", "type", "constraint"}[static_cast<std::size_t>(space)];
   const std::string message = fmt::format("no {} named `{}` is in scope", noun, name.name.text());
   return {nullptr, {report(ErrorCode::unbound_name, name.at, message)}, false};
@@ -76,6 +77,37 @@ const Module* Checker::find_module(syntax::List<syntax::Identifier> path) {
   }
   return module;
 }
+
+Name Checker::last_name(TermId path) const {
+  if (ast_->kind(path) == syntax::TermKind::apply) path = ast_->get<syntax::Apply>(path).argument;
+  if (ast_->kind(path) == syntax::TermKind::variable) return ast_->get<syntax::Variable>(path).name;
+  return ast_->kind(path) == syntax::TermKind::symbol ? ast_->get<syntax::Symbol>(path).name : Name();
+}
+
+Name Checker::last_name(TypeId path) const {
+  if (ast_->kind(path) == syntax::TypeKind::apply) path = ast_->get<syntax::TypeApply>(path).argument;
+  if (ast_->kind(path) == syntax::TypeKind::variable) return ast_->get<syntax::TypeVariable>(path).name;
+  return ast_->kind(path) == syntax::TypeKind::symbol ? ast_->get<syntax::SymbolType>(path).name : Name();
+}
+
+template <class Id>
+const Global* Checker::find_member(const Module& module, Id path, Name member, Range at) {
+  const Space space = std::is_same_v<Id, TermId> ? Space::term : Space::type;
+  const Name name = options_.dialect->has_index_modules ? last_name(path) : Name();
+  const Global* found = pick(module, name, space, member);
+  if (found == nullptr) {
+    report_absent("the module", member, at);
+    return nullptr;
+  }
+  const Module* index = found->sort == GlobalKind::module && member != name ? index_of(module, name, space) : nullptr;
+  const Global* rival = index != nullptr ? index->find(space, member) : nullptr;
+  if (rival == nullptr || rival == found) return found;
+  report(ErrorCode::name_clash, at,
+         fmt::format("`{1}` is both a module in `{0}` and a member of `{0}.{0}`", name.text(), member.text()));
+  return nullptr;
+}
+template const Global* Checker::find_member(const Module&, TermId, Name, Range);
+template const Global* Checker::find_member(const Module&, TypeId, Name, Range);
 
 Note& Checker::note(TermId id) {
   Note*& note = file_->terms_[static_cast<std::size_t>(id)].note;

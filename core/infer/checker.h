@@ -49,6 +49,7 @@ class Checker {
   using Range = syntax::Range;
   using Definition = syntax::Definition;
   using Definitions = std::span<const Definition>;
+  using Group = boost::container::small_vector<const Definition*, 2>;
 
   /// A module may stand only where a member is picked from it at once.
   enum class Use : std::uint8_t { whole, head };
@@ -68,6 +69,11 @@ class Checker {
   Meaning look_up(Space space, syntax::Identifier name);
   /// None after an error.
   const Module* find_module(syntax::List<syntax::Identifier> path);
+  /// `path.member`, where the path is a term or a type that names the module. None after an error.
+  template <class Id>
+  const Global* find_member(const Module& module, Id path, Name member, Range at);
+  Name last_name(TermId path) const;
+  Name last_name(TypeId path) const;
   Note& note(TermId id);
 
   /// Returns the type of the whole: `expected`, or `observed` if nothing is expected.
@@ -99,7 +105,9 @@ class Checker {
   const Type* module_member(TermId id, const Module& module, const Type* expected, Use use);
   const Type* function(TermId id, const Type* expected);
   const Type* match(TermId id, const Type* expected);
+  const Type* empty_match(TermId id, const Type* expected);
   const Type* branch(TermId id, const Type* expected);
+  const Type* builtin(TermId id, const Type* expected);
   const Type* pair(TermId id, const Type* expected);
   const Type* join_point(TermId id, const Type* expected);
   const Type* exists(TermId id, const Type* expected);
@@ -113,6 +121,10 @@ class Checker {
   const Type* record(TermId id, const Type* expected);
   const Type* update_path(const syntax::Record& node, std::size_t depth, const Type* base, const Type* expected);
   const Type* update_fields(const syntax::Record& node, const Type* base, const Type* expected);
+  const Type* update_nominal(const syntax::Record& node, const Type* nominal, const Type* fields);
+  /// None unless the type is a nominal around a record.
+  const Type* wrapped_record(const Type* type);
+  void require_same_sort(const syntax::FieldUpdate& update, const Type* before, const Type* after);
   const Type* field_of(const Type* record, TermId key, Range at);
   const Type* mutable_set(TermId id, const Type* expected);
   /// None after an error.
@@ -130,6 +142,14 @@ class Checker {
   void exists_pattern(PatternId id, const Type* subject, ClauseBindings& bindings);
   void case_pattern(PatternId id, const Type* subject, ClauseBindings& bindings);
   void generalized_case(PatternId id, const Type* subject, const Type* constructor, ClauseBindings& bindings);
+  /// A generalized case's type with variables of its own in place of its foralls.
+  struct OpenCase {
+    TypeList variables;
+    const Type* payload;
+    const Type* result;
+  };
+  OpenCase open_case(const Type* constructor);
+  const Nominal* union_in_module(const syntax::CasePattern& node, const Type* subject, Range at);
   void nominal_pattern(PatternId id, const Type* subject, ClauseBindings& bindings);
   const Nominal* union_with_case(syntax::Identifier name, const Type* subject);
   TypeList arguments_of(const Nominal& nominal, const Type* subject, Range at);
@@ -155,6 +175,8 @@ class Checker {
   const Type* dispatch(TypeId id, const Kind* kind, Use use);
   const Type* named_type(Range at, const Type* type, Use use);
   const Type* type_application(TypeId id, const Kind* kind, Use use);
+  /// If a module is applied to a type, makes its name mean the type that it hides, and returns that.
+  const Global* uncover_type(const syntax::TypeApply& node);
   const Type* record_type(const syntax::RecordType& node);
   const Type* macro_type(const syntax::MacroType& node);
   const Type* quantified(Shape shape, std::span<const syntax::TypeParameterId> parameters, TypeId body);
@@ -168,26 +190,45 @@ class Checker {
 
   // statements.cpp, nominals.cpp and instances.cpp
 
-  void statement(const syntax::Statement& statement);
+  /// Checks the first, with any that turn out to be recursive with it, and returns their number.
+  std::size_t statement(std::span<const syntax::Statement> statements);
   void finish_statement();
+  void allow_visits(const Definition& first, const Definition& last);
+  void reset_statement();
+  void open_in_file(const Module& module);
+  void default_number(const Type* type);
   template <class Node = Global>
   Node* new_global(GlobalKind sort, Name name, const Definition& definition) {
     Node* global = store_.arena().make<Node>();
     static_cast<Global&>(*global) = {.sort = sort, .name = name, .file = file_, .definition = &definition};
     return global;
   }
-  void define(Space space, const Global* global);
-  void define_terms(Definitions definitions, bool is_recursive);
+  void define(Space space, const Global* global, bool is_exported = true);
+  /// A trial defines nothing, and gives false, if it meets a term that is not bound.
+  bool define_terms(const Group& definitions, bool is_recursive, bool is_trial = false);
   void define_alias(const Definition& definition);
   void define_nominals(Definitions definitions);
   const Type* union_cases(const Nominal& nominal);
   void check_generalized_case(const Nominal& nominal, const syntax::UnionCase& written, const Type* type);
   void forbid_recursion(const Nominal& nominal, const Type* type, Range at);
-  void define_constructors(const Nominal& nominal);
+  void define_constructors(const Nominal& nominal, bool is_exported);
   void define_prototype(const Definition& definition);
   void define_instance(const Definition& definition);
   bool instance_fits(const Definition& definition, const Prototype& prototype, const Nominal& nominal);
   bool is_local(const Global* global) const;
+
+  // families.cpp
+
+  void note_growing_index(const Nominal& nominal);
+
+  // recursion.cpp
+
+  std::size_t define_inferring_recursion(std::span<const syntax::Statement> statements);
+  /// The first definition and those after it that it needs, if they all need it in turn; or else nothing.
+  Group recursive_group(std::span<const syntax::Statement> statements);
+  std::vector<Name> unbound_names(const Definition& definition);
+  /// Undoes a look at the definition, before which there were this many diagnostics.
+  void forget(const Definition& definition, std::size_t diagnostics);
 
   // bottom_up.cpp
 
@@ -200,12 +241,14 @@ class Checker {
   sched::Stack& stack_;
   TypeStore store_;
   Instances instances_;
-  Unifier unifier_{store_, instances_};
+  Unifier unifier_{store_, instances_, *options_.dialect};
   Scopes scopes_;
 
   CheckedFile* file_ = nullptr;
   const syntax::Ast* ast_ = nullptr;
   const FileNames* file_names_ = nullptr;
+  /// The constructors that the file has opened over one of another union.
+  std::vector<const Global*> ambiguous_;
 
   // The state of one statement.
   std::uint32_t level_ = 0;
@@ -213,6 +256,7 @@ class Checker {
   std::size_t made_up_ = 0;
   std::size_t nodes_ = 0;
   std::vector<std::pair<Range, const Type*>> required_;
+  std::vector<Name> unbound_terms_;
 
   std::vector<Name> made_up_names_;
 };

@@ -42,6 +42,8 @@ struct Global {
   const syntax::Definition* definition = nullptr;
   /// The type of a term, or the type that the name denotes. Bottom-up terms have none.
   const Type* type = nullptr;
+  /// Of a module: the type that had its name before, which the name still means where it is applied.
+  const Global* hidden_type = nullptr;
 };
 
 /// A nominal or a union: `definition->parameters` and `definition->type`.
@@ -114,5 +116,18 @@ class Module {
   std::vector<Member> members_;
   tsl::robin_map<Name, std::uint32_t> indices_;
 };
+
+/// The module's namesake among its members, which lends it the members that it lacks; or none.
+inline const Module* index_of(const Module& module, Name name, Space space) {
+  const Global* index = name ? module.find(space, name) : nullptr;
+  return index != nullptr && index->sort == GlobalKind::module ? index->type->module : nullptr;
+}
+
+/// `name.member`. The name is none in a dialect without index modules.
+inline const Global* pick(const Module& module, Name name, Space space, Name member) {
+  const Global* own = module.find(space, member);
+  const Module* index = own == nullptr ? index_of(module, name, space) : nullptr;
+  return index != nullptr ? index->find(space, member) : own;
+}
 
 }  // namespace hopacsota::core::infer

@@ -42,7 +42,9 @@ void Checker::define_nominals(Definitions definitions) {
     nominal->generalized_cases = store_.arena().copy(generalized);
     nominal->body = union_cases(*nominal);
   }
-  for (const Nominal* nominal : nominals) define_constructors(*nominal);
+  for (const Nominal* nominal : nominals) define_constructors(*nominal, !definitions.front().is_private);
+  if (!options_.dialect->erases_growing_indices) return;
+  for (const Nominal* nominal : nominals) note_growing_index(*nominal);
 }
 
 const Type* Checker::union_cases(const Nominal& nominal) {
@@ -91,7 +93,7 @@ void Checker::forbid_recursion(const Nominal& nominal, const Type* type, Range a
          fmt::format("`{}` contains itself, which only a `union rec` may", nominal.name.text()));
 }
 
-void Checker::define_constructors(const Nominal& nominal) {
+void Checker::define_constructors(const Nominal& nominal, bool is_exported) {
   const Type* made = store_.apply(nominal.type, nominal.parameters);
   const auto add = [&](Name name, const Type* payload, const syntax::UnionCase* union_case) {
     auto* constructor = new_global<Constructor>(GlobalKind::constructor, name, *nominal.definition);
@@ -101,7 +103,7 @@ void Checker::define_constructors(const Nominal& nominal) {
                             ? payload
                             : store_.bind(Shape::forall, nominal.parameters,
                                           payload->shape == Shape::unit ? made : store_.function(payload, made));
-    define(Space::term, constructor);
+    define(Space::term, constructor, is_exported);
   };
   if (!nominal.is_union) return add(nominal.name, nominal.body, nullptr);
   for (const syntax::UnionCase& each : (*ast_)[ast_->get<syntax::UnionType>(nominal.definition->type).cases]) {

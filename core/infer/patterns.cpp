@@ -170,6 +170,23 @@ const Nominal* Checker::union_with_case(syntax::Identifier name, const Type* sub
   return nullptr;
 }
 
+/// The union that the module's constructor makes. If that is private, the subject must be a union of the module's.
+const Nominal* Checker::union_in_module(const syntax::CasePattern& node, const Type* subject, Range at) {
+  const Type* owner = type(node.module, nullptr, Use::head);
+  if (owner->shape != Shape::module) {
+    report_not("a module", ast_->range(node.module), owner);
+    return nullptr;
+  }
+  const Global* member = owner->module->find(Space::term, node.name);
+  if (member != nullptr && member->sort == GlobalKind::constructor) return as_constructor(member).nominal;
+  const Type* head = unifier_.spine(subject).head;
+  if (member == nullptr && head->shape == Shape::nominal && as_nominal(head->nominal).is_union &&
+      owner->module->find(Space::type, head->nominal->name) == head->nominal)
+    return &as_nominal(head->nominal);
+  report_absent("the module", node.name, at);
+  return nullptr;
+}
+
 TypeList Checker::arguments_of(const Nominal& nominal, const Type* subject, Range at) {
   Spine known = unifier_.spine(subject);
   if (known.head == nominal.type && known.arguments.size() == nominal.parameters.size()) return known.arguments;
@@ -181,7 +198,8 @@ TypeList Checker::arguments_of(const Nominal& nominal, const Type* subject, Rang
 void Checker::case_pattern(PatternId id, const Type* subject, ClauseBindings& bindings) {
   const auto& node = ast_->get<syntax::CasePattern>(id);
   const Range at = ast_->range(id);
-  const Nominal* nominal = union_with_case({node.name, at}, subject);
+  const Nominal* nominal =
+      node.module == TypeId::none ? union_with_case({node.name, at}, subject) : union_in_module(node, subject, at);
   if (nominal == nullptr) return pattern(node.payload, store_.error(), bindings);
   const TypeList arguments = arguments_of(*nominal, subject, at);
   const Type* payload = nominal->body->field(node.name);
@@ -193,8 +211,7 @@ void Checker::case_pattern(PatternId id, const Type* subject, ClauseBindings& bi
   pattern(node.payload, store_.substitute(payload, nominal->parameters, view(arguments)), bindings);
 }
 
-void Checker::generalized_case(PatternId id, const Type* subject, const Type* constructor, ClauseBindings& bindings) {
-  ++level_;
+Checker::OpenCase Checker::open_case(const Type* constructor) {
   TypeList declared;
   TypeList variables;
   for (; constructor->shape == Shape::forall; constructor = constructor->parts[1]) {
@@ -203,10 +220,15 @@ void Checker::generalized_case(PatternId id, const Type* subject, const Type* co
     variables.push_back(made_up_variable(variable->kind, variable->constraints));
   }
   constructor = store_.substitute(constructor, view(declared), view(variables));
-  const bool has_payload = constructor->shape == Shape::function;
-  const Type* result = has_payload ? constructor->parts[1] : constructor;
+  if (constructor->shape != Shape::function) return {variables, store_.unit(), constructor};
+  return {variables, constructor->parts[0], constructor->parts[1]};
+}
+
+void Checker::generalized_case(PatternId id, const Type* subject, const Type* constructor, ClauseBindings& bindings) {
+  ++level_;
+  const auto [variables, payload, result] = open_case(constructor);
   bindings.refinements.push_back({require_known(ast_->range(id), subject), store_.arena().copy(variables), result});
-  pattern(ast_->get<syntax::CasePattern>(id).payload, has_payload ? constructor->parts[0] : store_.unit(), bindings);
+  pattern(ast_->get<syntax::CasePattern>(id).payload, payload, bindings);
   if (!unifier_.unify(subject, result, true)) report(unifier_.problem(subject, result), ast_->range(id));
 }
 

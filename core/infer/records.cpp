@@ -1,8 +1,11 @@
 // The types of record terms: building, updating, reading and setting.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "core/infer/checker.h"
+#include "core/infer/show.h"
 
 namespace hopacsota::core::infer {
 namespace {
@@ -50,9 +53,61 @@ const Type* Checker::record(TermId id, const Type* expected) {
   if (node.path.size == 0) {
     made = update_fields(node, nullptr, expected);
   } else {
-    made = update_path(node, 1, infer((*ast_)[node.path].front()), expected);
+    const Type* base = infer((*ast_)[node.path].front());
+    const bool keeps_type = options_.dialect->updates_keep_types && node.removals.size == 0;
+    if (keeps_type && base->shape == Shape::unknown && expected != nullptr &&
+        (resolve(expected)->shape == Shape::record || wrapped_record(expected) != nullptr))
+      base = resolve(fit(ast_->range(id), expected, base));
+    const Type* fields = keeps_type && node.path.size == 1 ? wrapped_record(base) : nullptr;
+    made = fields != nullptr ? update_nominal(node, base, fields) : update_path(node, 1, base, expected);
   }
   return fit(ast_->range(id), expected, package_.diagnostics.size() == errors ? made : store_.error());
+}
+
+const Type* Checker::wrapped_record(const Type* type) {
+  const Spine spine = unifier_.spine(type);
+  if (spine.head->shape != Shape::nominal) return nullptr;
+  const Nominal& nominal = as_nominal(spine.head->nominal);
+  if (nominal.is_union || nominal.parameters.size() != spine.arguments.size()) return nullptr;
+  const Type* inner = resolve(store_.substitute(nominal.body, nominal.parameters, view(spine.arguments)));
+  return inner->shape == Shape::record ? inner : nullptr;
+}
+
+const Type* Checker::update_nominal(const syntax::Record& node, const Type* nominal, const Type* fields) {
+  for (const syntax::FieldUpdate& update : (*ast_)[node.updates]) {
+    const Name name = field_name(update.field);
+    const Type* field = name ? fields->field(name) : store_.error();
+    if (field == nullptr) field = report_absent("the record", name, update.field.name.at, fields);
+    term(update.value, update.modifies ? store_.function(field, field) : field);
+  }
+  return nominal;
+}
+
+/// An update may change the arguments of a field's type, and not what they are given to.
+void Checker::require_same_sort(const syntax::FieldUpdate& update, const Type* before, const Type* after) {
+  const auto head_of = [&](const Type* type) {
+    for (type = resolve(type); type->shape == Shape::layout || type->shape == Shape::apply;)
+      type = resolve(type->parts[0]);
+    return type;
+  };
+  const auto is_plain = [](const Type* head) {
+    using enum Shape;
+    return std::ranges::count(std::array{unit, primitive, Shape::symbol, nominal, Shape::pair, Shape::function,
+                                         Shape::record, Shape::array},
+                              head->shape) != 0;
+  };
+  const Type* old_head = head_of(before);
+  const Type* new_head = head_of(after);
+  if (!is_plain(old_head) || !is_plain(new_head)) return;
+  const bool has_parts = !old_head->parts.empty() || old_head->shape == Shape::record;
+  if (old_head->shape == new_head->shape && (has_parts || unifier_.unify(old_head, new_head))) return;
+  report({ErrorCode::type_mismatch,
+          {},
+          fmt::format("this update gives `{}` another sort of type", update.field.name.name.text()),
+          show(before),
+          show(after),
+          {"an update may change only the arguments of a field's type: build a new record"}},
+         update.field.name.at);
 }
 
 /// `base` is the type of the first `depth` steps of the path.
@@ -96,6 +151,8 @@ const Type* Checker::update_fields(const syntax::Record& node, const Type* base,
       term(update.value, store_.function(old, wanted));
     } else {
       wanted = term(update.value, wanted);
+      if (entry != entries.end() && options_.dialect->updates_keep_types)
+        require_same_sort(update, entry->type, wanted);
     }
     if (entry != entries.end()) {
       entry->type = wanted;

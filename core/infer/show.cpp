@@ -48,7 +48,7 @@ class Printer {
         if (type->form() == FunctionForm::plain) return infix(parts[0], Level::pair, " -> ", parts[1], Level::function);
         return applied(type->form() == FunctionForm::pointer ? "fptr" : "closure", type);
       case Shape::array: return applied("array_base", type);
-      case Shape::layout: return applied(std::array{"heap", "mut", "stack_mut"}[type->detail], type);
+      case Shape::layout: return applied(layout_names.at(type->detail), type);
       case Shape::record: return record(type);
       case Shape::macro: return macro(type);
       case Shape::forall: return binder("forall", type, ". ");

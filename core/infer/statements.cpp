@@ -9,28 +9,24 @@
 namespace hopacsota::core::infer {
 
 void Checker::check_file(CheckedFile& file, FileNames names) {
-  // Far more than any sound program needs, and little enough to end in a second or so.
-  constexpr std::int64_t visits_per_statement = 10'000'000;
-  constexpr std::int64_t visits_per_byte = 200;
   file_ = &file;
   ast_ = file.ast;
   file_names_ = &names;
   const auto earlier_errors = static_cast<std::ptrdiff_t>(package_.diagnostics.size());
-  for (const syntax::Statement& each : ast_->statements) {
-    const Definitions definitions = (*ast_)[each.definitions];
-    store_.allow(visits_per_statement + visits_per_byte * (definitions.back().at.end - definitions.front().at.begin));
+  ambiguous_.clear();
+  for (std::span<const syntax::Statement> rest = ast_->statements; !rest.empty();) {
+    const Definitions definitions = (*ast_)[rest.front().definitions];
+    allow_visits(definitions.front(), definitions.back());
+    std::size_t checked = 1;
     try {
-      statement(each);
+      checked = statement(rest);
       finish_statement();
     } catch (const TypesTooLarge&) {
       report(ErrorCode::type_too_large, definitions.front().name.at,
              "the types in this definition grow too large to check: wrap their repeated parts in a nominal");
     }
-    level_ = 0;
-    made_up_ = 0;
-    required_.clear();
-    unifier_.forget_equations(0);
-    unifier_.set_tainted(false);
+    reset_statement();
+    rest = rest.subspan(checked);
     if (options_.on_progress) options_.on_progress(std::exchange(nodes_, 0));
   }
   std::stable_sort(package_.diagnostics.begin() + earlier_errors, package_.diagnostics.end(),
@@ -39,27 +35,83 @@ void Checker::check_file(CheckedFile& file, FileNames names) {
   file_names_ = nullptr;
 }
 
-void Checker::statement(const syntax::Statement& statement) {
+void Checker::allow_visits(const Definition& first, const Definition& last) {
+  // Far more than any sound program needs, and little enough to end in a second or so.
+  constexpr std::int64_t visits_per_statement = 10'000'000;
+  constexpr std::int64_t visits_per_byte = 200;
+  store_.allow(visits_per_statement + visits_per_byte * (last.at.end - first.at.begin));
+}
+
+void Checker::reset_statement() {
+  level_ = 0;
+  made_up_ = 0;
+  required_.clear();
+  unbound_terms_.clear();
+  unifier_.forget_equations(0);
+  unifier_.set_tainted(false);
+}
+
+std::size_t Checker::statement(std::span<const syntax::Statement> statements) {
   using enum syntax::StatementKind;
-  const Definitions definitions = (*ast_)[statement.definitions];
+  const syntax::StatementKind kind = statements.front().kind;
+  const Definitions definitions = (*ast_)[statements.front().definitions];
   const Scopes::Block block(scopes_);
-  switch (statement.kind) {
-    case syntax::StatementKind::term: return define_terms(definitions, false);
-    case recursive_terms: return define_terms(definitions, true);
-    case alias: return define_alias(definitions.front());
+  switch (kind) {
+    case syntax::StatementKind::term:
+      if (options_.infers_recursion && ast_->top_down) return define_inferring_recursion(statements);
+      [[fallthrough]];
+    case recursive_terms: {
+      Group group;
+      for (const Definition& definition : definitions) group.push_back(&definition);
+      define_terms(group, kind == recursive_terms);
+      break;
+    }
+    case alias: define_alias(definitions.front()); break;
     case nominal:
-    case recursive_nominals: return define_nominals(definitions);
-    case prototype: return define_prototype(definitions.front());
-    case instance: return define_instance(definitions.front());
+    case recursive_nominals: define_nominals(definitions); break;
+    case prototype: define_prototype(definitions.front()); break;
+    case instance: define_instance(definitions.front()); break;
     case syntax::StatementKind::open:
-      if (const Module* module = find_module(definitions.front().path)) {
-        include(file_names_->visible, *module,
-                [&](Space space, Name name) { return scopes_.find_global(space, name); });
-      }
+      if (const Module* module = find_module(definitions.front().path)) open_in_file(*module);
+  }
+  return 1;
+}
+
+void Checker::open_in_file(const Module& module) {
+  const auto union_of = [](const Global* global) {
+    const bool is_case =
+        global != nullptr && global->sort == GlobalKind::constructor && as_constructor(global).union_case != nullptr;
+    return is_case ? as_constructor(global).nominal : nullptr;
+  };
+  for (const Module::Member& member : module.members()) {
+    const Global* opened = member[Space::term];
+    if (!options_.dialect->refuses_ambiguities || union_of(opened) == nullptr) continue;
+    const Global* earlier = scopes_.find_global(Space::term, member.name);
+    // Opening one more module settles the matter.
+    if (std::erase(ambiguous_, earlier) == 0 && union_of(earlier) != nullptr && union_of(earlier) != union_of(opened))
+      ambiguous_.push_back(opened);
+  }
+  include(file_names_->visible, module, [&](Space space, Name name) { return scopes_.find_global(space, name); });
+}
+
+/// A number that may be of any type is an `int`, and one that must be a float is a `float`.
+void Checker::default_number(const Type* type) {
+  type = resolve(type);
+  if (type->shape != Shape::unknown || type->unknown()->constraints.prototypes != nullptr) return;
+  const auto bit = [](BuiltinConstraint constraint) { return Constraints::of(constraint).builtin; };
+  const unsigned all = type->unknown()->constraints.builtin;
+  const unsigned numeric = all & ~bit(BuiltinConstraint::ordered);
+  if (numeric == bit(BuiltinConstraint::floating)) {
+    type->unknown()->solution = store_.primitive(options_.default_float);
+  } else if (numeric == bit(BuiltinConstraint::number) || all == bit(BuiltinConstraint::ordered)) {
+    type->unknown()->solution = store_.primitive(options_.default_int);
   }
 }
 
 void Checker::finish_statement() {
+  if (options_.dialect->defaults_numbers) {
+    for (const auto& [at, type] : required_) default_number(type);
+  }
   for (const auto& [at, type] : required_) {
     if (unifier_.is_tainted()) break;
     if (!unifier_.has_unsolved(type)) continue;
@@ -95,21 +147,31 @@ void Checker::include(Module& target, const Module& source, const std::function<
         }
         global = merged;
       }
+      if (space == Space::type && is_module(global) && options_.dialect->has_index_modules) {
+        const Global* hidden = old != nullptr ? old : target.find(space, member.name);
+        if (is_module(hidden)) hidden = hidden->hidden_type;
+        if (hidden != nullptr) {
+          auto* both = store_.arena().make<Global>(*global);
+          both->hidden_type = hidden;
+          global = both;
+        }
+      }
       target.define(space, member.name, global);
     }
   }
 }
 
-void Checker::define(Space space, const Global* global) {
+void Checker::define(Space space, const Global* global, bool is_exported) {
   file_names_->visible.define(space, global->name, global);
-  file_names_->exports.define(space, global->name, global);
+  if (is_exported) file_names_->exports.define(space, global->name, global);
   if (space != Space::constraint) file_->globals.push_back(global);
 }
 
-void Checker::define_terms(Definitions definitions, bool is_recursive) {
+bool Checker::define_terms(const Group& definitions, bool is_recursive, bool is_trial) {
   std::vector<syntax::RecursiveBinding> bindings;
   std::vector<Global*> globals;
-  for (const Definition& definition : definitions) {
+  for (const Definition* each : definitions) {
+    const Definition& definition = *each;
     const Name name = definition.name.name;
     if (std::ranges::find(globals, name, &Global::name) != globals.end()) {
       report(ErrorCode::name_clash, definition.name.at, fmt::format("this block defines `{}` twice", name.text()));
@@ -124,10 +186,11 @@ void Checker::define_terms(Definitions definitions, bool is_recursive) {
   if (is_recursive) define_all();
 
   if (!ast_->top_down) {
-    for (const Definition& definition : definitions) resolve_names(definition.term);
+    for (const Definition* definition : definitions) resolve_names(definition->term);
   } else {
     const TypeList types =
         is_recursive ? recursive_bindings(bindings, globals) : TypeList{binding(bindings[0].name, bindings[0].value)};
+    if (is_trial && !unbound_terms_.empty()) return false;
     finish_statement();
     // The type of a faulty definition would only cause more errors.
     for (std::size_t index = 0; index < types.size() && !unifier_.is_tainted(); ++index) {
@@ -135,6 +198,7 @@ void Checker::define_terms(Definitions definitions, bool is_recursive) {
     }
   }
   if (!is_recursive) define_all();
+  return true;
 }
 
 void Checker::define_alias(const Definition& definition) {

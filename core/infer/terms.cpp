@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
+
 #include "core/infer/checker.h"
 
 namespace hopacsota::core::infer {
@@ -50,7 +53,7 @@ const Type* Checker::dispatch(TermId id, const Type* expected, Use use) {
     case TermKind::sequence:
       term(ast_->get<syntax::Sequence>(id).first, store_.unit());
       return term(ast_->get<syntax::Sequence>(id).next, expected);
-    case TermKind::builtin:
+    case TermKind::builtin: return builtin(id, expected);
     case TermKind::real:
     case TermKind::missing_body: resolve_names(id); return or_fresh(expected);
     case TermKind::forall:
@@ -72,6 +75,10 @@ const Type* Checker::variable(TermId id, const Type* expected, Use use) {
   if (type == nullptr) {
     type = report(ErrorCode::wrong_sort_of_name, ast_->range(id),
                   fmt::format("`{}` is bottom-up, so it has no type: use it under `real`", node.name.text()));
+  }
+  if (std::ranges::find(ambiguous_, meaning.global) != ambiguous_.end()) {
+    type = report(ErrorCode::name_clash, ast_->range(id),
+                  fmt::format("two opened modules have a case `{0}`: name one, as in `module.{0}`", node.name.text()));
   }
   if (!node.instantiates && type->shape != Shape::module) return fit(ast_->range(id), expected, type);
   if (meaning.local.pending != nullptr) meaning.local.pending->mentions.push_back(id);
@@ -128,8 +135,8 @@ const Type* Checker::module_member(TermId id, const Module& module, const Type* 
   const Range at = ast_->range(id);
   const Name name = symbol_of(ast_->get<syntax::Apply>(id).argument);
   if (!name) return fit(at, expected, store_.error());
-  const Global* member = module.find(Space::term, name);
-  if (member == nullptr) return fit(at, expected, report_absent("the module", name, at));
+  const Global* member = find_member(module, ast_->get<syntax::Apply>(id).function, name, at);
+  if (member == nullptr) return fit(at, expected, store_.error());
   if (member->type != nullptr) return mention(id, name, member->type, expected, use);
   // A bottom-up member can be passed along to bottom-up code, and nothing else.
   if (use == Use::whole) return fit(at, expected, symbol("<real>"));
@@ -148,6 +155,7 @@ const Type* Checker::function(TermId id, const Type* expected) {
 const Type* Checker::match(TermId id, const Type* expected) {
   const auto& node = ast_->get<syntax::Match>(id);
   const auto clauses = (*ast_)[node.clauses];
+  if (clauses.empty()) return empty_match(id, expected);
   if (clauses.size() == 1 && ast_->kind(clauses[0].pattern) == syntax::PatternKind::variable) {
     const syntax::Identifier name{ast_->get<syntax::VariablePattern>(clauses[0].pattern).name,
                                   ast_->range(clauses[0].pattern)};
@@ -164,12 +172,72 @@ const Type* Checker::match(TermId id, const Type* expected) {
   return result;
 }
 
+/// It needs a union none of whose cases can have the subject's type.
+const Type* Checker::empty_match(TermId id, const Type* expected) {
+  const TermId written = ast_->get<syntax::Match>(id).subject;
+  const Range at = ast_->range(written);
+  const Type* subject = infer(written);
+  const Type* head = unifier_.spine(subject).head;
+  const Type* result = annotated(id, or_fresh(expected));
+  if (head->shape != Shape::nominal || !as_nominal(head->nominal).is_union || unifier_.has_unsolved(subject)) {
+    report_not("a union whose type is fully known", at, subject);
+    return result;
+  }
+  const Nominal& nominal = as_nominal(head->nominal);
+  const std::size_t equations = unifier_.equation_count();
+  ++level_;
+  for (std::size_t index = 0; index < nominal.body->parts.size(); ++index) {
+    const Name name = nominal.body->fields()[index].name;
+    if (std::ranges::count(nominal.generalized_cases, name) == 0 ||
+        unifier_.unify(subject, open_case(nominal.body->parts[index]).result, true))
+      report(ErrorCode::absent_arm, at, fmt::format("this may be a `{}`, so the match needs an arm", name.text()),
+             subject);
+    unifier_.forget_equations(equations);
+  }
+  --level_;
+  return result;
+}
+
 const Type* Checker::branch(TermId id, const Type* expected) {
   const auto& node = ast_->get<syntax::If>(id);
-  term(node.condition, store_.primitive(Primitive::boolean));
-  if (node.on_false != TermId::none) return term(node.on_false, term(node.on_true, expected));
-  fit(ast_->range(id), expected, store_.unit());
-  return term(node.on_true, store_.unit());
+  const std::size_t equations = unifier_.equation_count();
+  if (!node.equates_types) term(node.condition, store_.primitive(Primitive::boolean));
+  if (node.on_false == TermId::none) {
+    fit(ast_->range(id), expected, store_.unit());
+    expected = store_.unit();
+  }
+  if (node.equates_types) {
+    expected = or_fresh(expected);
+    const auto sides = (*ast_)[ast_->get<syntax::BuiltinCall>(node.condition).arguments];
+    const Type* left = type(ast_->get<syntax::TypeArgument>(sides[0]).type, Wildcards::refused);
+    const Type* right = type(ast_->get<syntax::TypeArgument>(sides[1]).type, Wildcards::refused);
+    if (!unifier_.unify(left, right, true)) report(unifier_.problem(left, right), ast_->range(node.condition));
+  }
+  const Type* result = term(node.on_true, expected);
+  unifier_.forget_equations(equations);
+  return node.on_false != TermId::none ? term(node.on_false, node.equates_types ? expected : result) : result;
+}
+
+/// Only evaluation checks a builtin against its arguments.
+const Type* Checker::builtin(TermId id, const Type* expected) {
+  const auto& node = ast_->get<syntax::BuiltinCall>(id);
+  if (!node.is_inferred) {
+    resolve_names(id);
+    return or_fresh(expected);
+  }
+  const Type* last = nullptr;
+  for (const TermId argument : (*ast_)[node.arguments]) {
+    if (ast_->kind(argument) == TermKind::type_argument) {
+      resolve_names(argument);
+    } else {
+      last = infer(argument);
+    }
+  }
+  // These two are operators.
+  const Range at = ast_->range(id);
+  if (node.builtin == Builtin::static_string_concat) return fit(at, expected, store_.primitive(Primitive::string));
+  if (node.builtin != Builtin::layout_index || last == nullptr) return or_fresh(expected);
+  return fit(at, expected, last->shape == Shape::layout ? last->parts[0] : report_not("a layout", at, last));
 }
 
 const Type* Checker::pair(TermId id, const Type* expected) {
@@ -226,8 +294,18 @@ const Type* Checker::exists(TermId id, const Type* expected) {
 }
 
 const Type* Checker::macro(TermId id, const Type* expected) {
+  bool follows_compound = false;
   for (const syntax::MacroPiece& piece : (*ast_)[ast_->get<syntax::Macro>(id).pieces]) {
-    if (piece.term != TermId::none) infer(piece.term);
+    const std::string_view text = piece.kind == syntax::PieceKind::text ? piece.text.text() : "";
+    if (std::exchange(follows_compound, false) && options_.dialect->refuses_ambiguities && text.size() > 1 &&
+        text[0] == '.' && (std::isalpha(static_cast<unsigned char>(text[1])) != 0 || text[1] == '_')) {
+      report(ErrorCode::misplaced_form, piece.at,
+             "this is text after a spliced record or pair, and picks no field: splice `!(x.field)`");
+    }
+    if (piece.term != TermId::none) {
+      const Shape shape = infer(piece.term)->shape;
+      follows_compound = shape == Shape::record || shape == Shape::pair;
+    }
     if (piece.type != TypeId::none) type(piece.type, Wildcards::refused);
   }
   return annotated(id, or_fresh(expected));

@@ -24,9 +24,9 @@ struct Kind {
 
 inline constexpr Kind star;
 
-enum class BuiltinConstraint : std::uint8_t { uint, sint, integer, floating, number, prim, symbol, record };
-inline constexpr std::array<std::string_view, 8> builtin_constraint_names = {"uint",   "sint", "int",    "float",
-                                                                             "number", "prim", "symbol", "record"};
+enum class BuiltinConstraint : std::uint8_t { uint, sint, integer, floating, number, prim, symbol, record, ordered };
+inline constexpr std::array<std::string_view, 9> builtin_constraint_names = {
+    "uint", "sint", "int", "float", "number", "prim", "symbol", "record", "ord"};
 
 struct PrototypeList {
   const Global* prototype;
@@ -35,11 +35,11 @@ struct PrototypeList {
 
 struct Constraints {
   /// A bit for each `BuiltinConstraint`.
-  std::uint8_t builtin = 0;
+  std::uint16_t builtin = 0;
   const PrototypeList* prototypes = nullptr;
 
   static Constraints of(BuiltinConstraint constraint) {
-    return {static_cast<std::uint8_t>(1U << static_cast<unsigned>(constraint))};
+    return {static_cast<std::uint16_t>(1U << static_cast<unsigned>(constraint))};
   }
   bool empty() const { return builtin == 0 && prototypes == nullptr; }
 };

@@ -86,11 +86,12 @@ const Type* Checker::type_application(TypeId id, const Kind* kind, Use use) {
 
   const Type* head = type(node.function, nullptr, Use::head);
   if (head->shape == Shape::error) return head;
+  if (const Global* hidden = uncover_type(node)) head = hidden->type;
   if (head->shape == Shape::module) {
     const Type* key = type(node.argument, &star);
     if (key->shape != Shape::symbol) return report_not("a symbol", at, key);
-    const Global* member = head->module->find(Space::type, key->name());
-    return member != nullptr ? named_type(at, member->type, use) : report_absent("the module", key->name(), at);
+    const Global* member = find_member(*head->module, node.function, key->name(), at);
+    return member != nullptr ? named_type(at, member->type, use) : store_.error();
   }
   const Kind* head_kind = store_.kind_of(head);
   if (head_kind->is_star()) {
@@ -100,6 +101,13 @@ const Type* Checker::type_application(TypeId id, const Kind* kind, Use use) {
   const Type* argument = type(node.argument, head_kind->parameter);
   if (head->shape == Shape::lambda) return store_.substitute(head->parts[1], head->parts.first(1), {&argument, 1});
   return store_.apply(head, argument);
+}
+
+const Global* Checker::uncover_type(const syntax::TypeApply& node) {
+  const Global*& named = file_->types_[static_cast<std::size_t>(node.function)];
+  if (named == nullptr || named->hidden_type == nullptr || ast_->kind(node.argument) == TypeKind::symbol)
+    return nullptr;
+  return named = named->hidden_type;
 }
 
 const Type* Checker::record_type(const syntax::RecordType& node) {

@@ -16,25 +16,30 @@ bool contains(const PrototypeList* list, const Global* prototype) {
   return false;
 }
 
-/// No constraint implies another: a variable that is `int` is not thereby `number`.
+unsigned bit(BuiltinConstraint constraint) { return Constraints::of(constraint).builtin; }
+
+/// Any sort of number is `ord`. No other constraint implies another: a variable that is `int` is not thereby `number`.
 bool includes(Constraints larger, Constraints smaller) {
   for (const PrototypeList* list = smaller.prototypes; list != nullptr; list = list->next) {
     if (!contains(larger.prototypes, list->prototype)) return false;
   }
-  return (smaller.builtin & ~larger.builtin) == 0;
+  using enum BuiltinConstraint;
+  const unsigned numbers = bit(BuiltinConstraint::uint) | bit(sint) | bit(integer) | bit(floating) | bit(number);
+  const unsigned implied = (larger.builtin & numbers) != 0 ? bit(ordered) : 0;
+  return (smaller.builtin & ~(larger.builtin | implied)) == 0;
 }
 
 /// The builtin constraints that a type meets.
 unsigned builtin_bits(const Type* type) {
   using enum BuiltinConstraint;
-  const auto bit = [](BuiltinConstraint constraint) -> unsigned { return Constraints::of(constraint).builtin; };
   if (type->shape == Shape::symbol) return bit(symbol);
   if (type->shape == Shape::record) return bit(record);
   if (type->shape != Shape::primitive) return 0;
   const Primitive primitive = type->primitive();
-  if (is_float(primitive)) return bit(prim) | bit(number) | bit(floating);
-  if (!is_integer(primitive)) return bit(prim);
-  return bit(prim) | bit(number) | bit(integer) | bit(is_signed_integer(primitive) ? sint : BuiltinConstraint::uint);
+  if (!is_number(primitive)) return bit(prim) | (primitive == Primitive::character ? bit(ordered) : 0);
+  const unsigned common = bit(prim) | bit(number) | bit(ordered);
+  if (is_float(primitive)) return common | bit(floating);
+  return common | bit(integer) | bit(is_signed_integer(primitive) ? sint : BuiltinConstraint::uint);
 }
 
 }  // namespace
@@ -99,6 +104,12 @@ bool Unifier::match(const Type* left, const Type* right) {
   }
   if (left->shape == Shape::unknown) return solve(left->unknown(), right);
   if (right->shape == Shape::unknown) return solve(right->unknown(), left);
+  if (refines_ && dialect_.refines_inner_variables && left->shape == Shape::variable &&
+      right->shape == Shape::variable && left->variable()->level != right->variable()->level) {
+    if (left->variable()->level < right->variable()->level) std::swap(left, right);
+    // Whichever promises more is kept.
+    return equate(left->variable(), right) || equate(right->variable(), left);
+  }
   if (refines_ && left->shape == Shape::variable) return equate(left->variable(), right);
   if (refines_ && right->shape == Shape::variable) return equate(right->variable(), left);
   if (left->shape != right->shape || left->detail != right->detail || left->parts.size() != right->parts.size()) {
@@ -184,7 +195,7 @@ bool Unifier::impose(Constraints constraints, const Type* type) {
     return includes(type->variable()->constraints, constraints) ||
            fail({.cause = Cause::constraint, .culprit = type, .unmet = constraints});
   }
-  if (const auto unmet = static_cast<std::uint8_t>(constraints.builtin & ~builtin_bits(type)); unmet != 0) {
+  if (const auto unmet = static_cast<std::uint16_t>(constraints.builtin & ~builtin_bits(type)); unmet != 0) {
     return fail({.cause = Cause::constraint, .culprit = type, .unmet = {unmet}});
   }
   for (const PrototypeList* list = constraints.prototypes; list != nullptr; list = list->next) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/base/dialect.h"
 #include "core/diagnostics/diagnostic.h"
 #include "core/infer/type_store.h"
 
@@ -34,7 +35,8 @@ struct Spine {
 /// Solves unknowns. It also keeps the equations on type variables that hold inside the arm of a generalized case.
 class Unifier {
  public:
-  Unifier(TypeStore& store, const Instances& instances) : store_(store), instances_(instances) {}
+  Unifier(TypeStore& store, const Instances& instances, const Dialect& dialect)
+      : store_(store), instances_(instances), dialect_(dialect) {}
 
   /// What the type is known to be here.
   const Type* resolve(const Type* type) const {
@@ -113,6 +115,7 @@ class Unifier {
 
   TypeStore& store_;
   const Instances& instances_;
+  const Dialect& dialect_;
   std::vector<std::pair<const Type*, const Type*>> equations_;
   std::vector<const Type*> bound_;
   bool refines_ = false;

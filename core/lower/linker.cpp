@@ -1,5 +1,7 @@
 #include "core/lower/linker.h"
 
+#include <algorithm>
+
 #include "core/lower/lower.h"
 #include "core/lower/lowering.h"
 
@@ -9,7 +11,7 @@ using infer::GlobalKind;
 
 Linker::Linker(Code& target, const infer::CheckedPackage& package, const Dialect& rules, sched::Interner& interner,
                sched::Stack& calls)
-    : code(target), dialect(rules), names(interner), stack(calls) {
+    : code(target), dialect(rules), names(interner), stack(calls), erased_families_(package.erased_families) {
   code.spans.emplace_back();
   for (const infer::Instance* instance : package.instances) {
     instances_[instance->prototype].push_back(instance);
@@ -43,11 +45,14 @@ TypeId Linker::type(const infer::Global& global) {
 
 TypeId Linker::nominal(const infer::Nominal& nominal) {
   const auto number = static_cast<std::uint32_t>(code.nominals.size());
-  code.nominals.push_back({nominal.name, TypeId::none, {}});
+  code.nominals.push_back(
+      {nominal.name, TypeId::none, {}, nominal.is_union, std::ranges::count(erased_families_, &nominal) != 0});
   numbers_[&nominal] = number;
   waiting_.emplace_back([this, &nominal, number] {
-    const TypeId body = Lowering(*this, nominal.file, nominal.name).nominal_body(nominal);
+    Lowering lowering(*this, nominal.file, nominal.name);
+    const TypeId body = lowering.nominal_body(nominal);
     code.nominals[number].body = body;
+    code.nominals[number].has_terms = lowering.has_met_terms();
   });
   reach_instances(nominal);
   const std::uint32_t place = code.reserve<NominalType>();

@@ -37,6 +37,7 @@ class Linker {
   /// Queues the instances whose prototype and nominal have both been reached, now that this one has.
   void reach_instances(const infer::Global& global);
 
+  std::span<const infer::Nominal* const> erased_families_;
   tsl::robin_map<const infer::Global*, TermId> terms_;
   tsl::robin_map<const infer::Global*, TypeId> types_;
   /// The ids of prototypes and nominals.

@@ -29,6 +29,7 @@ class Lowering {
   /// A module, an alias or a builtin type.
   TypeId named_type(const infer::Global& global);
   TypeId nominal_body(const infer::Nominal& nominal);
+  bool has_met_terms() const { return has_met_terms_; }
 
  private:
   template <class T>
@@ -157,6 +158,7 @@ class Lowering {
   TypeSlot bind_type(Name name);
   TermId close_function(SpanId at, TermId body, TypeId annotation);
   TermId close_forall(SpanId at, TermId body);
+  Name output_name(TermId body) const;
   TermId close_lambda(TermKind kind, SpanId at, TermId body, TypeId annotation);
   TermId close_join_point(SpanId at, TermId body, TypeId annotation, const syntax::JoinPoint& source);
   TypeId close_type_function(SpanId at, TypeId body);
@@ -186,6 +188,8 @@ class Lowering {
   Operand operand(syntax::TermId id);
   TermId refined(syntax::TermId id, const infer::Note& note, std::span<const infer::CaseRefinement> refinements);
   Operand dispatch(syntax::TermId id, const infer::Note* note);
+  /// `module.member`, or none.
+  const infer::Global* pick(const infer::Global& module, infer::Space space, Name member) const;
   Operand global_operand(const infer::Global& global);
   Operand variable(syntax::TermId id);
   Operand application(SpanId at, Operand function, syntax::TermId argument);
@@ -203,6 +207,8 @@ class Lowering {
   // patterns.cpp
 
   TermId match(syntax::TermId id);
+  /// Without the annotations that inference has used up.
+  syntax::PatternId bare(syntax::PatternId pattern) const;
   /// The body of a function, whose argument takes the next level.
   TermId function_body(SpanId at, std::span<const syntax::Clause> clauses);
   TermId clauses(SpanId at, TermSlot subject, std::span<const syntax::Clause> clauses);
@@ -253,6 +259,7 @@ class Lowering {
   std::vector<Recursive> recursives_;
   std::vector<RecursiveMention> recursive_mentions_;
   ScopeId last_closed_ = {};
+  TermId last_function_ = TermId::none;
   /// The inferred types that mention variables, with the scope that they were last lowered in.
   tsl::robin_map<Inferred, std::pair<TypeId, ScopeId>> open_types_;
   std::size_t type_variables_met_ = 0;
@@ -260,6 +267,7 @@ class Lowering {
   /// What reports call the functions and join points that are being lowered.
   Name name_;
   bool top_down_;
+  bool has_met_terms_ = false;
 };
 
 }  // namespace hopacsota::core::lowered

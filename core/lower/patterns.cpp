@@ -34,11 +34,20 @@ TermId Lowering::match(syntax::TermId id) {
   const auto arms = (*ast_)[node.clauses];
   const SpanId at = span(id);
   const Block block(*this);
-  if (arms.size() == 1 && ast_->kind(arms[0].pattern) == PatternKind::variable) {
-    const Name name = ast_->get<syntax::VariablePattern>(arms[0].pattern).name;
+  if (arms.empty() && top_down_) {
+    const TermId result = add<TypeArgument>(at, type(at, file_->note(id)->annotation));
+    const TermId message =
+        add<Constant>(at, Literal::of_string(Name(linker_.names, "unreachable: a match with no arms was reached")));
+    return add<BuiltinCall>(at, Builtin::fail_with, true, list(Few<TermId>{result, message}));
+  }
+  if (arms.size() == 1 && ast_->kind(bare(arms[0].pattern)) == PatternKind::variable) {
+    const Name name = ast_->get<syntax::VariablePattern>(bare(arms[0].pattern)).name;
     const syntax::TermKind kind = ast_->kind(node.subject);
     const bool is_function = kind == syntax::TermKind::function || kind == syntax::TermKind::forall;
     const TermId value = with(name_, is_function ? name : name_, [&] { return term(node.subject); });
+    if (value == last_function_)
+      code_.edit<Lambda>(static_cast<std::uint32_t>(code_.get<Function>(value).lambda))->output_name =
+          code_.get(value).kind == TermKind::function ? name : Name();
     const TermSlot slot = bind_term(name);
     return add<Let>(at, slot, value, term(arms[0].body));
   }
@@ -47,11 +56,15 @@ TermId Lowering::match(syntax::TermId id) {
   return add<Let>(at, slot, value, clauses(at, slot, arms));
 }
 
-TermId Lowering::function_body(SpanId at, std::span<const syntax::Clause> arms) {
-  syntax::PatternId pattern = arms[0].pattern;
+syntax::PatternId Lowering::bare(syntax::PatternId pattern) const {
   while (top_down_ && ast_->kind(pattern) == PatternKind::annotate) {
     pattern = ast_->get<syntax::AnnotatePattern>(pattern).inner;
   }
+  return pattern;
+}
+
+TermId Lowering::function_body(SpanId at, std::span<const syntax::Clause> arms) {
+  const syntax::PatternId pattern = bare(arms[0].pattern);
   if (ast_->kind(pattern) != PatternKind::variable) return clauses(at, bind_term({}), arms);
   bind_term(ast_->get<syntax::VariablePattern>(pattern).name);
   return term(arms[0].body);

@@ -22,14 +22,22 @@ TermId Lowering::close_function(SpanId at, TermId body, TypeId annotation) {
 
 TermId Lowering::close_forall(SpanId at, TermId body) { return close_lambda(TermKind::forall, at, body, TypeId::none); }
 
+Name Lowering::output_name(TermId body) const {
+  while (code_.get(body).kind == TermKind::annotate) body = code_.get<Annotate>(body).value;
+  if (code_.get(body).kind == TermKind::join_point) return code_.get<JoinPoint>(body).output_name;
+  return body == last_function_ ? code_[code_.get<Function>(body).lambda].output_name : Name();
+}
+
 TermId Lowering::close_lambda(TermKind kind, SpanId at, TermId body, TypeId annotation) {
   static_assert(sizeof(Function) == sizeof(Forall), "the two differ only in their kind");
   last_closed_ = frames_.close();
   const auto lambda = static_cast<LambdaId>(code_.reserve<Lambda>());
-  *code_.edit<Lambda>(static_cast<std::uint32_t>(lambda)) = {body, annotation, {}, 0, 0, at, name_};
+  *code_.edit<Lambda>(static_cast<std::uint32_t>(lambda)) = {
+      body, annotation, {}, 0, 0, at, name_, kind == TermKind::function ? output_name(body) : Name()};
   const TermId id = add<Function>(at, lambda, Captures{});
   Function& node = *code_.edit<Function>(static_cast<std::uint32_t>(id));
   node.kind = kind;
+  last_function_ = id;
   frames_.connect(frames_.current(), last_closed_,
                   {{offset_of(&node.captures.terms), offset_of(&node.captures.types)},
                    offset_of(&code_[lambda].frame),

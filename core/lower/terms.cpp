@@ -19,6 +19,7 @@ Names spellings(std::span<const infer::Type* const> variables) {
 }  // namespace
 
 TermId Lowering::bottom_up(syntax::TermId id) {
+  has_met_terms_ = true;
   return with(top_down_, false, [&] { return with(metavariables_, nullptr, [&] { return term(id); }); });
 }
 
@@ -42,7 +43,7 @@ TermId Lowering::refined(syntax::TermId id, const infer::Note& note,
     const Block block(*this);
     const TypeId pattern = type_pattern(spellings<Few<Name>>(first.variables), [&] { return type(at, first.pattern); });
     const TermId body = linker_.stack.deeper([&] { return refined(id, note, refinements.subspan(1)); });
-    return add<Typecase>(at, subject, list(Few<TypecaseArm>{{pattern, body}}));
+    return add<Typecase>(at, subject, list(Few<TypecaseArm>{{pattern, body}}), true);
   }
   const auto variables = spellings<Few<Name>>(note.foralls);
   return below(at, {variables.data(), variables.size()}, &Lowering::close_forall, [&] {
@@ -124,6 +125,10 @@ Lowering::Operand Lowering::dispatch(syntax::TermId id, const infer::Note* note)
   return {};
 }
 
+const infer::Global* Lowering::pick(const infer::Global& module, infer::Space space, Name member) const {
+  return infer::pick(*module.type->module, linker_.dialect.has_index_modules ? module.name : Name(), space, member);
+}
+
 Lowering::Operand Lowering::global_operand(const infer::Global& global) {
   if (global.sort == infer::GlobalKind::module) return {TermId::none, &global};
   return {linker_.term(global)};
@@ -142,8 +147,7 @@ Lowering::Operand Lowering::application(SpanId at, Operand function, syntax::Ter
     const bool is_pair = ast_->kind(argument) == Source::pair;
     const syntax::TermId key = is_pair ? ast_->get<syntax::Pair>(argument).first : argument;
     if (ast_->kind(key) != Source::symbol) break;
-    const infer::Global* member =
-        function.module->type->module->find(infer::Space::term, ast_->get<syntax::Symbol>(key).name);
+    const infer::Global* member = pick(*function.module, infer::Space::term, ast_->get<syntax::Symbol>(key).name);
     if (member == nullptr) break;
     function = global_operand(*member);
     if (!is_pair) return function;
@@ -172,6 +176,9 @@ TermId Lowering::annotated(syntax::TermId id, Inferred inferred, syntax::TypeId 
     }
     case Source::join_point: {
       const auto& node = ast_->get<syntax::JoinPoint>(id);
+      if (!top_down_ && !node.backend && linker_.dialect.annotates_join_points &&
+          ast_->kind(node.body) == Source::annotate)
+        written = ast_->get<syntax::Annotate>(node.body).type;
       frames_.open();
       const TypeId result = annotation();
       return close_join_point(at, term(node.body), result, node);
@@ -231,20 +238,26 @@ TermId Lowering::record(SpanId at, const syntax::Record& node) {
 
 TermId Lowering::builtin(SpanId at, const syntax::BuiltinCall& node) {
   const auto arguments = (*ast_)[node.arguments];
+  if (node.builtin == Builtin::assign) code_.assigns = true;
   const std::string_view wanted = info(node.builtin).arguments;
   const bool fits = wanted == "*" || std::ranges::equal(wanted, arguments, [&](char sort, syntax::TermId argument) {
                       return sort == (ast_->kind(argument) == Source::type_argument ? 't' : 'v');
                     });
-  return add<BuiltinCall>(at, node.builtin, fits,
-                          list(arguments, [&](syntax::TermId argument) { return bottom_up(argument); }));
+  return add<BuiltinCall>(at, node.builtin, fits, list(arguments, [&](syntax::TermId argument) {
+                            const bool is_inferred = node.is_inferred && ast_->kind(argument) != Source::type_argument;
+                            return is_inferred ? term(argument) : bottom_up(argument);
+                          }));
 }
 
 TermId Lowering::typecase(SpanId at, const syntax::Typecase& node) {
   const TypeId subject = type(node.subject);
-  return add<Typecase>(at, subject, list((*ast_)[node.arms], [&](const syntax::TypecaseArm& arm) {
-                         const Block block(*this);
-                         return TypecaseArm{type_pattern({}, [&] { return type(arm.pattern); }), term(arm.body)};
-                       }));
+  return add<Typecase>(at, subject,
+                       list((*ast_)[node.arms],
+                            [&](const syntax::TypecaseArm& arm) {
+                              const Block block(*this);
+                              return TypecaseArm{type_pattern({}, [&] { return type(arm.pattern); }), term(arm.body)};
+                            }),
+                       false);
 }
 
 List<TermId> Lowering::terms(syntax::List<syntax::TermId> ids) {

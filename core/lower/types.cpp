@@ -69,7 +69,7 @@ const infer::Global* Lowering::global_type(syntax::TypeId id) {
   if (ast_->kind(node.argument) != SourceType::symbol) return nullptr;
   const infer::Global* outer = linker_.stack.deeper([&] { return global_type(node.function); });
   if (outer == nullptr || outer->sort != infer::GlobalKind::module) return nullptr;
-  return outer->type->module->find(infer::Space::type, ast_->get<syntax::SymbolType>(node.argument).name);
+  return pick(*outer, infer::Space::type, ast_->get<syntax::SymbolType>(node.argument).name);
 }
 
 TypeId Lowering::type(syntax::TypeId id) {

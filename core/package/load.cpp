@@ -101,17 +101,19 @@ class Loader {
 
   /// Gives its position, which means nothing once there is an error.
   std::size_t load_package(const fs::path& folder, bool has_entry) {
-    const fs::path path = (folder / package_file_name).lexically_normal();
+    const std::string_view name = folder == bundled_folder ? options_.dialect->core_package_file : package_file_name;
+    const fs::path path = (folder / name).lexically_normal();
     const auto [known, is_new] = positions_.try_emplace(identity(path), loading);
     if (!is_new) return known->second;
     Read read = read_file(path);
     if (read.error) throw UnreadableInput(fmt::format("cannot read {}: {}", path.string(), read.error.message()));
     const FileId file = sources_.add(path, std::move(read.text));
-    PackageFile parsed = parse_package_file(file, sources_[file].text, *options_.dialect, names_, result_.errors)
-                             .value_or(PackageFile());
+    PackageFile parsed =
+        parse_package_file(file, sources_[file].text, options_, names_, result_.errors).value_or(PackageFile());
     for (Dependency& dependency : parsed.package.dependencies)
-      load_dependency(dependency, folder_in(folder, parsed.package_directory));
-    load_modules(parsed.package.modules, folder_in(folder, parsed.module_directory), has_entry);
+      load_dependency(dependency, dependency.path.empty() ? folder_in(folder, parsed.package_directory) : folder);
+    load_modules(parsed.package.modules, folder_in(folder, parsed.module_directory), has_entry,
+                 parsed.package.settings);
     result_.all.push_back(std::move(parsed.package));
     return known->second = result_.all.size() - 1;
   }
@@ -119,6 +121,7 @@ class Loader {
   /// The folders to look in, in order.
   std::vector<fs::path> candidates(const Dependency& dependency, const fs::path& package_directory) const {
     const std::string name(dependency.name.text());
+    if (!dependency.path.empty()) return {folder_in(package_directory, dependency.path)};
     std::vector<fs::path> folders;
     if (!dependency.is_bundled) {
       folders.push_back(folder_in(package_directory, name));
@@ -155,11 +158,11 @@ class Loader {
     result_.errors.push_back(std::move(error));
   }
 
-  void load_modules(std::vector<Module>& modules, const fs::path& folder, bool has_entry) {
+  void load_modules(std::vector<Module>& modules, const fs::path& folder, bool has_entry, const Settings& settings) {
     for (Module& module : modules) {
       fs::path path = (folder / module.name.text()).lexically_normal();
       if (module.is_folder) {
-        load_modules(module.children, path, has_entry);
+        load_modules(module.children, path, has_entry, settings);
         continue;
       }
       path += module.is_real ? ".spir" : ".spi";
@@ -171,6 +174,7 @@ class Loader {
       }
       const bool is_entry = has_entry && path.filename() == entry_.filename() && identity(path) == identity(entry_);
       module.file = sources_.add(is_entry ? entry_ : path, std::move(read.text));
+      result_.settings.emplace(module.file, settings);
       if (is_entry) result_.entry = module.file;
     }
   }

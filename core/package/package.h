@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -32,8 +33,18 @@ struct Dependency {
   bool is_bundled = false;
   /// `name-`, as for a module.
   bool is_included = false;
+  /// `./folder` or `../folder`, from the package's own; or empty.
+  std::string path = {};
   /// Its position in `Packages::all`.
   std::size_t package = 0;
+};
+
+/// What a package sets for its own files. The build's options give what it leaves out.
+struct Settings {
+  Primitive default_int = Primitive::i32;
+  Primitive default_float = Primitive::f32;
+  /// `dialect: upstream`: `*a` reads a layout, and recursion needs its `rec`.
+  bool follows_upstream = false;
 };
 
 struct Package {
@@ -41,12 +52,15 @@ struct Package {
   FileId file = FileId::none;
   std::vector<Dependency> dependencies;
   std::vector<Module> modules;
+  Settings settings;
 };
 
 struct Packages {
   /// Each comes after those that it depends on, so the entry's is last.
   std::vector<Package> all;
   FileId entry = FileId::none;
+  /// Those of each module's package.
+  std::map<FileId, Settings> settings;
   /// If there are any, the rest is incomplete.
   std::vector<Diagnostic> errors;
 };

@@ -3,22 +3,28 @@
 #include <fmt/core.h>
 #include <tsl/robin_set.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "core/base/utf8.h"
 
 namespace hopacsota::core::package {
 namespace {
 
 bool is_lowercase(char letter) { return letter >= 'a' && letter <= 'z'; }
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 bool is_in_word(char letter) {
-  return is_lowercase(letter) || (letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9') ||
-         letter == '_' || letter == '\'';
+  return is_lowercase(letter) || (letter >= 'A' && letter <= 'Z') || is_digit(letter) || letter == '_' ||
+         letter == '\'';
 }
 
 /// Fields, and the entries of one list of modules, line up in one column.
 class Parser {
  public:
-  Parser(FileId file, std::string_view text, const Dialect& dialect, sched::Interner& names)
-      : file_(file), text_(text), dialect_(dialect), names_(names) {}
+  Parser(FileId file, std::string_view text, const BuildOptions& options, sched::Interner& names)
+      : file_(file), text_(text), dialect_(*options.dialect), names_(names) {
+    result_.package.settings = {options.default_int, options.default_float.value_or(dialect_.default_float)};
+  }
 
   /// Throws a `Diagnostic`.
   PackageFile parse() && {
@@ -33,7 +39,7 @@ class Parser {
         fail(column() == fields_ ? "expected a field, such as `modules:`"
                                  : "this does not line up with the entry before it");
       if (column() != fields_) fail("this field does not line up with the first");
-      const Span at = word();
+      const Span at = span_to(field_end());
       if (!seen.insert(name(at)).second)
         throw Diagnostic{ErrorCode::package_file_repeats, at, "this field is given twice"};
       ++at_;
@@ -57,10 +63,60 @@ class Parser {
     } else if (field == "packages") {
       skip_blanks();
       dependencies();
-    } else {
-      throw Diagnostic{ErrorCode::package_file_syntax, at, fmt::format("a package file has no field `{}`", field),
-                       "`name`, `version`, `moduleDir`, `modules`, `packageDir` or `packages`"};
+    } else if (!dialect_.has_later_package_fields || !parse_later_field(field, at)) {
+      throw Diagnostic{
+          ErrorCode::package_file_syntax, at, fmt::format("a package file has no field `{}`", field),
+          fmt::format(
+              "`name`, `version`, {}`moduleDir`, `modules`, `packageDir` or `packages`",
+              dialect_.has_later_package_fields ? "`default-int`, `default-float`, `dialect`, `edition`, " : "")};
     }
+  }
+
+  bool parse_later_field(std::string_view field, Span at) {
+    Settings& settings = result_.package.settings;
+    if (field == "default-int") {
+      settings.default_int = number_type(at, is_integer, "an integer type, such as `i64`");
+    } else if (field == "default-float") {
+      settings.default_float = number_type(at, is_float, "`f32` or `f64`");
+    } else if (field == "dialect" || field == "edition") {
+      const std::string value = word_value();
+      const bool is_upstream = value == "upstream" || (field == "edition" && value == "2");
+      const bool is_number = value == "3" || (value.size() == 4 && std::ranges::all_of(value, is_digit));
+      if (!is_upstream && value != "i574n" && !(field == "edition" && is_number))
+        refuse_value(at, value, field == "edition" ? "a year" : "`i574n` or `upstream`");
+      if (field == "dialect" || is_upstream) settings.follows_upstream = is_upstream;
+    } else if (field == "crates") {
+      while (!line_value().empty()) {
+      }
+    } else if (field == "link" || field == "auto-export") {
+      throw Diagnostic{.code = ErrorCode::unsupported_linking,
+                       .span = at,
+                       .message = fmt::format("`{}:` is not supported", field),
+                       .notes = {"a build is one whole program: list what it needs under `packages:`"}};
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  Primitive number_type(Span at, bool (*fits)(Primitive), std::string_view wanted) {
+    const std::string value = word_value();
+    for (std::size_t index = 0; index < primitive_count; ++index) {
+      if (const auto type = static_cast<Primitive>(index); fits(type) && spelling(type) == value) return type;
+    }
+    refuse_value(at, value, wanted);
+  }
+
+  [[noreturn]] void refuse_value(Span field, std::string_view value, std::string_view wanted) const {
+    throw Diagnostic{ErrorCode::package_file_syntax, field,
+                     fmt::format("`{}:` takes {}, not `{}`", name(field).text(), wanted, value)};
+  }
+
+  /// It may be quoted.
+  std::string word_value() {
+    std::string value = line_value();
+    std::erase_if(value, [](char letter) { return letter == '"' || letter == '\''; });
+    return value;
   }
 
   std::vector<Module> modules(std::size_t depth) {
@@ -86,6 +142,14 @@ class Parser {
   void dependencies() {
     for (const std::size_t entries = column(); at_ < text_.size() && column() >= entries && !at_field();
          skip_blanks()) {
+      if (dialect_.has_later_package_fields && text_[at_] == '.') {
+        const Span at = span_to(word_end("./"));
+        std::string_view path = name(at).text();
+        while (path.ends_with('/')) path.remove_suffix(1);
+        const Name last(names_, path.substr(path.rfind('/') + 1));
+        result_.package.dependencies.push_back({last, at, false, take('-'), std::string(path)});
+        continue;
+      }
       const bool is_bundled = take('|');
       const Span at = lowercase_word("a package");
       result_.package.dependencies.push_back({name(at), at, is_bundled, take('-')});
@@ -120,21 +184,20 @@ class Parser {
   std::size_t column() const { return at_ - line_start_; }
   bool take(char sign) { return at_ < text_.size() && text_[at_] == sign && ++at_ != 0; }
 
-  std::size_t word_end() const {
+  std::size_t word_end(std::string_view signs = {}) const {
     std::size_t end = at_;
-    while (end < text_.size() && is_in_word(text_[end])) ++end;
+    while (end < text_.size() && (is_in_word(text_[end]) || signs.find(text_[end]) != std::string_view::npos)) ++end;
     return end;
   }
-  bool at_field() const { return word_end() > at_ && text_.substr(word_end()).starts_with(':'); }
-  Span word() {
-    const Span span{file_, static_cast<std::uint32_t>(at_), static_cast<std::uint32_t>(word_end())};
-    at_ = span.end;
-    return span;
+  std::size_t field_end() const { return word_end(dialect_.has_later_package_fields ? "-" : ""); }
+  bool at_field() const { return field_end() > at_ && text_.substr(field_end()).starts_with(':'); }
+  Span span_to(std::size_t end) {
+    return {file_, static_cast<std::uint32_t>(std::exchange(at_, end)), static_cast<std::uint32_t>(end)};
   }
   Span lowercase_word(std::string_view what) {
     if (at_ == text_.size() || !is_lowercase(text_[at_]))
       fail(fmt::format("expected the name of {}, which starts with a letter from a to z", what));
-    return word();
+    return span_to(word_end());
   }
   Name name(Span span) const { return {names_, text_.substr(span.begin, span.end - span.begin)}; }
 
@@ -157,10 +220,10 @@ class Parser {
 
 }  // namespace
 
-std::optional<PackageFile> parse_package_file(FileId file, std::string_view text, const Dialect& dialect,
+std::optional<PackageFile> parse_package_file(FileId file, std::string_view text, const BuildOptions& options,
                                               sched::Interner& names, std::vector<Diagnostic>& errors) {
   try {
-    PackageFile parsed = Parser(file, text, dialect, names).parse();
+    PackageFile parsed = Parser(file, text, options, names).parse();
     parsed.package.file = file;
     return parsed;
   } catch (Diagnostic& error) {

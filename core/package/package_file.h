@@ -14,7 +14,7 @@ struct PackageFile {
 };
 
 /// Gives nothing if it has added an error.
-std::optional<PackageFile> parse_package_file(FileId file, std::string_view text, const Dialect& dialect,
+std::optional<PackageFile> parse_package_file(FileId file, std::string_view text, const BuildOptions& options,
                                               sched::Interner& names, std::vector<Diagnostic>& errors);
 
 }  // namespace hopacsota::core::package

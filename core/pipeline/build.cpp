@@ -1,5 +1,6 @@
 #include "core/pipeline/build.h"
 
+#include <fmt/core.h>
 #include <tsl/robin_set.h>
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 #include "core/diagnostics/render.h"
 #include "core/eval/stops.h"
 #include "core/pipeline/generation.h"
+#include "core/residual/globals.h"
 
 namespace hopacsota::core {
 namespace {
@@ -27,8 +29,7 @@ class Compilation {
     engine_.limit_totals({limits.bodies, limits.build_steps, limits.build_mebibytes << 20});
     if (const eval::Specialization* main = take(engine_.run("evaluate", program_.main))) {
       const GenerationKind generation(program_, options_, *main);
-      if (const std::string* code = take(engine_.run("generate", generation)))
-        outcome_.output = row_of(options_.backend).collects_globals ? *code : globals_ + *code;
+      if (const std::string* code = take(engine_.run("generate", generation))) deliver(with_globals(*code));
     }
     outcome_.diagnostics = render(diagnostics_, program_.sources, options_.diagnostics);
     return std::move(outcome_);
@@ -45,8 +46,9 @@ class Compilation {
     for (const sched::Effect& effect : merged.effects) {
       if (static_cast<eval::Channel>(effect.channel) == eval::Channel::print) {
         outcome_.prints += effect.text;
-      } else if (seen_globals_.insert(effect.text).second) {
-        globals_.append(effect.text).push_back('\n');
+      } else if (seen_globals_.insert(effect.text).second ||
+                 (options_.dialect->repeats_global_fragments && residual::is_fragment(effect.text))) {
+        globals_.emplace_back(effect.text);
       }
     }
     if (!merged.stop) return merged.result;
@@ -56,13 +58,38 @@ class Compilation {
     return nullptr;
   }
 
+  std::string with_globals(const std::string& code) {
+    if (row_of(options_.backend).collects_globals) return code;
+    if (options_.dialect->drops_unused_code && options_.emit == Emit::code)
+      residual::drop_unused_globals(globals_, code);
+    std::string text;
+    for (const std::string& global : globals_) text.append(global).push_back('\n');
+    return text += code;
+  }
+
+  void deliver(std::string text) {
+    for (const std::string_view marker : options_.dialect->absent_arm_markers) {
+      const std::size_t at = text.find(marker);
+      if (at == std::string::npos) continue;
+      outcome_.status = "codegen-error";
+      diagnostics_.push_back(
+          {ErrorCode::absent_backend_arm,
+           program_.code[program_.code.get(program_.code.main).at],
+           fmt::format("the program uses a library function that has no arm for {}", row_of(options_.backend).language),
+           {},
+           text.substr(at, text.find('\n', at) - at)});
+      return;
+    }
+    outcome_.output = std::move(text);
+  }
+
   sched::Engine& engine_;
   const BuildOptions& options_;
   Defect defect_;
   const eval::Program program_;
   std::vector<Diagnostic> diagnostics_;
   sched::Outcome outcome_;
-  std::string globals_;
+  std::vector<std::string> globals_;
   tsl::robin_set<std::string_view> seen_globals_;
 };
 

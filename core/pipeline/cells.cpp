@@ -63,8 +63,9 @@ const syntax::Ast& ParseKind::await(sched::Body& body, FileId file) const {
 void ParseKind::run(sched::Body& body, sched::Words key, sched::Owner<syntax::Ast> owner) const {
   const auto file = static_cast<FileId>(key[0]);
   const SourceFile& source = input_.sources[file];
-  const syntax::ParseOptions options{input_.options.dialect, !source.path.ends_with(".spir"),
-                                     input_.options.default_int, input_.default_float(), progress_of(body)};
+  const package::Settings& settings = input_.packages.settings.at(file);
+  const syntax::ParseOptions options{input_.options.dialect, !source.path.ends_with(".spir"), settings.default_int,
+                                     settings.default_float, settings.follows_upstream,       progress_of(body)};
   std::move(owner).fill(0, syntax::parse(file, source.text, options, input_.names, body.stack()));
 }
 
@@ -94,8 +95,9 @@ void CheckKind::run(sched::Body& body, sched::Words key,
   }
   const infer::CheckOptions options{
       .dialect = input_.options.dialect,
-      .default_int = input_.options.default_int,
-      .default_float = input_.default_float(),
+      .default_int = package.settings.default_int,
+      .default_float = package.settings.default_float,
+      .infers_recursion = input_.options.dialect->infers_recursion && !package.settings.follows_upstream,
       .last_file = input_.packages.entry,
       .precedence = precedences_[key[0]],
       .syntax_of = [&](FileId file) -> const syntax::Ast& { return parse_.await(body, file); },

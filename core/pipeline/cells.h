@@ -15,8 +15,6 @@ struct Input {
   const package::Packages& packages;
   const Sources& sources;
   sched::Interner& names;
-
-  Primitive default_float() const { return options.default_float.value_or(options.dialect->default_float); }
 };
 
 /// A package's files in the order in which they are checked. The entry is the last of its package's.

@@ -46,9 +46,9 @@ std::string inputs_of(const Analysis& analysis, const BuildOptions& options) {
   const Limits& limits = options.limits;
   std::string text =
       fmt::format("{} {} {} {} {} {} {} {} {} {} {}\n", options.dialect->name, static_cast<int>(options.backend),
-                  static_cast<int>(options.validation), static_cast<int>(options.emit), spelling(options.default_int),
-                  options.default_float ? spelling(*options.default_float) : "", limits.inline_depth, limits.if_depth,
-                  limits.steps, limits.body_mebibytes, limits.nested_bodies);
+                  static_cast<int>(options.chosen_validation()), static_cast<int>(options.emit),
+                  spelling(options.default_int), options.default_float ? spelling(*options.default_float) : "",
+                  limits.inline_depth, limits.if_depth, limits.steps, limits.body_mebibytes, limits.nested_bodies);
   for (const SourceFile& file : analysis.sources.files()) text += fmt::format("{}\n{}", file.text.size(), file.text);
   return text;
 }

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "core/base/literal.h"
+#include "core/base/dialect.h"
 #include "core/code/nodes.h"
 #include "sched/support/interner.h"
 
@@ -108,6 +108,11 @@ class Type {
   Shape shape() const { return Shape(at(1)); }
   std::span<const Type> members() const {
     return {reinterpret_cast<const Type*>(interned_->data() + 2), shape().size()};
+  }
+
+  /// Of a union: what `UnionTag` gives for a case.
+  std::size_t tag(std::size_t index, const Dialect& dialect) const {
+    return dialect.tags_are_ranks ? shape().fields()[index].rank : index;
   }
 
   /// Of a type function.

@@ -9,6 +9,8 @@ LIBRARY = Path(__file__).resolve().parent / "core"
 MODULES = {".".join(path.relative_to(LIBRARY).with_suffix("").parts): path
            for pattern in ("*.spi", "*.spir") for path in LIBRARY.rglob(pattern)}
 SECTIONS = dict(re.findall(r"^## ([^\n]*)\n(.*?)(?=^## |\Z)", (ROOT / "docs/core.md").read_text("utf-8"), re.M | re.S))
+EDITION3 = SECTIONS.pop("In `edition3`")
+EDITION3_MODULES = [module for module in MODULES if module == "arraym" or module.endswith("later")]
 
 
 def spans(text):
@@ -26,13 +28,20 @@ class Page(ProgramTest):
         return set(re.findall(r"^(?:(?:union|nominal|type) )?(\S+)", types, re.M))
 
     def test_it_has_every_module(self):
-        listed = [*spans(" ".join(SECTIONS)), *spans(SECTIONS["Helpers"]), "am.generic"]
+        listed = [*spans(" ".join(SECTIONS)), *spans(SECTIONS["Helpers"]), "am.generic", *EDITION3_MODULES]
         self.assertCountEqual(listed, MODULES)
 
     def test_it_has_every_name_of_a_module(self):
         for heading, section in SECTIONS.items():
             with self.subTest(heading):
                 self.assertEqual(listed_in(section), self.defined_in(*spans(heading)))
+
+    def test_each_name_that_edition3_adds_is_in_its_library(self):
+        names = {span.split()[0] for cell in re.findall(r"^\|.*? \| (.*?) \| ", EDITION3, re.M) for span in spans(cell)}
+        texts = "".join(MODULES[module].read_text("utf-8") for module in EDITION3_MODULES)
+        defined = set(re.findall(r"^(?:inl|nominal|type|prototype) \(?([^\s)]+)", texts, re.M))
+        self.assertIn("fromList", names)
+        self.assertLessEqual(names, defined)
 
     def test_it_says_how_the_generic_array_functions_differ(self):
         arrays = next(section for heading, section in SECTIONS.items() if "am.main" in heading)

@@ -12,6 +12,8 @@
 //   [a; b], ;[a; b]    Cons (a, Cons (b, Nil)) with Variables for the names, and Apply{Variable "array", Array}
 //   p :: q, [p]        CasePatterns for Cons and Nil
 //   p as q             AndPattern
+//   a ^^ b, *a         BuiltinCalls whose arguments are inferred
+//   | p | q => e       where alternatives are joined, a call of a local function whose body is `join e`
 
 #include <cstdint>
 
@@ -130,6 +132,7 @@ struct Clause {
   PatternId pattern;
   TermId body;
 };
+/// It may have no clauses.
 struct Match {
   static constexpr auto tag = TermKind::match;
   TermId subject;
@@ -172,18 +175,20 @@ struct FieldUpdate {
   TermId value;
   bool modifies;
 };
-/// `{path with updates without removals}`. The path is a `Variable` and then `Symbol`s or `Variable`s, or it is empty.
+/// `{path with updates without removals}`. The path is a term and then `Symbol`s or `Variable`s, or it is empty.
 struct Record {
   static constexpr auto tag = TermKind::record;
   List<TermId> path;
   List<FieldUpdate> updates;
   List<FieldName> removals;
 };
-/// `!!!!Name(arguments)`. The arguments are bottom-up code.
+/// `!!!!Name(arguments)`.
 struct BuiltinCall {
   static constexpr auto tag = TermKind::builtin;
   Builtin builtin;
   List<TermId> arguments;
+  /// The arguments that are terms are top-down code if the call is. Otherwise all are bottom-up.
+  bool is_inferred = false;
 };
 struct JoinPoint {
   static constexpr auto tag = TermKind::join_point;
@@ -225,6 +230,8 @@ struct If {
   TermId on_true;
   /// None without an `else`.
   TermId on_false;
+  /// `if type a = b`: the condition is a call of `TypeEq`, and the first branch knows that it holds.
+  bool equates_types = false;
 };
 struct Pair {
   static constexpr auto tag = TermKind::pair;
@@ -298,6 +305,8 @@ struct CasePattern {
   static constexpr auto tag = PatternKind::union_case;
   Name name;
   PatternId payload;
+  /// The `a.b` of `a.b.Case`, as in a `NominalPattern`; or none.
+  TypeId module = TypeId::none;
 };
 struct ExistsPattern {
   static constexpr auto tag = PatternKind::exists;
@@ -491,6 +500,8 @@ struct Definition {
   TypeId type = TypeId::none;
   /// The module that `open` opens, or the one name of an instance's nominal.
   List<Identifier> path = {};
+  /// Of a nominal: only its own file has its constructors.
+  bool is_private = false;
 };
 
 /// Only the two recursive kinds can have more than one definition.

@@ -73,7 +73,9 @@ void parse_blocks(Ast& ast, std::string_view text, const ParseOptions& options, 
     }
     try {
       // A bad token would only cause more errors in its block.
-      if (block.tokens.size() > 1 && !has_error(block.faults)) statements.add(parser.parse_block(block));
+      if (block.tokens.size() > 1 && !has_error(block.faults)) {
+        if (const std::optional<Item> item = parser.parse_block(block)) statements.add(*item);
+      }
     } catch (SyntaxError& error) {
       add_error(block, std::move(error.diagnostic));
     }

@@ -17,6 +17,8 @@ struct ParseOptions {
   /// The types of numbers without a suffix in bottom-up code and in types.
   Primitive default_int = Primitive::i32;
   Primitive default_float = Primitive::f32;
+  /// `*a` reads a layout, and is not the operator `~*`.
+  bool star_reads_layouts = false;
   /// If set, it is called between blocks with the number of tokens read since the last call.
   std::function<void(std::size_t)> on_progress = {};
 };

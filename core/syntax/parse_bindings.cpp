@@ -32,6 +32,9 @@ void Parser::statements(Column start, Pending<Step>& steps) {
     fail_on_leftover();
   } else if (column() > start && !is(TokenKind::close_round)) {
     expected("`in` or a new line");
+  } else if (dialect_.has_loose_layout) {
+    steps.add({TermKind::sequence, last, add(last, Unit{})});
+    return;
   } else {
     const bool is_ragged = !is(TokenKind::end_of_block) && starts_line(*next_);
     fail(ErrorCode::absent_result, last, "this statement ends its block, so the block has no value",

@@ -15,11 +15,16 @@ Parser::Parser(Ast& ast, std::string_view text, const ParseOptions& options, sch
       cons_(names, "Cons"),
       nil_(names, "Nil") {}
 
-Item Parser::parse_block(const Block& block) {
+std::optional<Item> Parser::parse_block(const Block& block) {
   block_ = &block;
   next_ = block.tokens.data();
   top_down_ = options_.top_down;
+  argument_floor_ = operator_floor_ = no_floor;
   const Offset begin = here();
+  if (accept_word("test")) {
+    skip_test();
+    return std::nullopt;
+  }
   const bool continues = accept(TokenKind::keyword_and);
   Item item{};
   if (is(TokenKind::keyword_inl) || is(TokenKind::keyword_let)) {
@@ -31,7 +36,9 @@ Item Parser::parse_block(const Block& block) {
   } else if (accept(TokenKind::keyword_type)) {
     item = type_item(StatementKind::alias, plain_type);
   } else if (accept(TokenKind::keyword_nominal)) {
+    const bool is_private = accept_word("private");
     item = type_item(StatementKind::nominal, type_with_terms);
+    item.definition.is_private = is_private;
   } else if (accept(TokenKind::keyword_prototype)) {
     item = prototype_item();
   } else if (accept(TokenKind::keyword_instance)) {
@@ -45,6 +52,38 @@ Item Parser::parse_block(const Block& block) {
   item.definition.at = since(begin);
   item.continues = continues;
   return item;
+}
+
+/// Such a word is a name anywhere else.
+bool Parser::accept_word(std::string_view word) {
+  return dialect_.has_later_forms && is(TokenKind::lower_name) && next_->name().text() == word &&
+         accept(TokenKind::lower_name);
+}
+
+/// `test NAME MODES =`, and below it a body, which must parse unless it holds definitions or is meant to fail.
+void Parser::skip_test() {
+  const auto accept_string = [&] { return next_->type == Primitive::string && accept(TokenKind::literal); };
+  if (!is_name() && spelling(next_->kind).empty()) expected("the test's name");
+  take();
+  bool has_term = true;
+  while (!accept(Sign::equals)) {
+    if (accept_word("static")) {
+      has_term = false;
+    } else if (accept_word("fails")) {
+      has_term = false;
+      while (is_name()) take();
+      if (!accept_string()) expected("the text that the test fails with");
+    } else if (accept_word("no_agree")) {
+      accept_string();
+    } else if (!accept_word("print_code") && !accept_word("ignore") && !accept_word("build_only")) {
+      expected("`=`, or a test's mode: `static`, `fails`, `ignore`, `build_only`, `print_code` or `no_agree`");
+    }
+  }
+  if (is(TokenKind::end_of_block)) return;
+  if (!starts_line(*next_)) expected("a new line for the test's body");
+  if (!has_term) return;
+  term();
+  if (!is(TokenKind::end_of_block)) fail_on_leftover();
 }
 
 Item Parser::term_item(bool continues) {
@@ -67,7 +106,8 @@ Item Parser::term_item(bool continues) {
 Item Parser::union_item(bool continues) {
   take();
   const bool is_recursive = continues || accept(TokenKind::keyword_rec);
-  Definition definition{.at = {}, .name = lower_name("the union's name")};
+  const bool is_private = !continues && accept_word("private");
+  Definition definition{.at = {}, .name = lower_name("the union's name"), .is_private = is_private};
   Pending<TypeParameterId> parameters(*this);
   type_parameters(parameters, false);
   definition.parameters = keep(parameters);

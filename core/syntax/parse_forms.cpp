@@ -1,5 +1,7 @@
 // The terms that start with a keyword, a square or curly bracket, a prefix operator or a macro's quote.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <ranges>
 
@@ -8,9 +10,7 @@
 namespace hopacsota::core::syntax {
 namespace {
 
-bool is_block_builtin(Builtin builtin) {
-  return builtin == Builtin::do_block || builtin == Builtin::indent_block || builtin == Builtin::unsafe_backend_switch;
-}
+bool contains(std::span<const Builtin> list, Builtin builtin) { return std::ranges::find(list, builtin) != list.end(); }
 
 }  // namespace
 
@@ -18,9 +18,10 @@ TermId Parser::conditional() {
   const Offset begin = here();
   const Column start = column();
   Pending<TermId> parts(*this);
+  const bool equates_types = dialect_.has_later_forms && next_[1].kind == TokenKind::keyword_type;
   do {
     take();
-    parts.add(term());
+    parts.add(equates_types && parts.size() == 0 ? type_equation() : term());
     if (is(TokenKind::keyword_then) && column() < start)
       fail(ErrorCode::wrong_indentation, next_->at, "this `then` starts further left than its `if`");
     expect(TokenKind::keyword_then);
@@ -29,27 +30,40 @@ TermId Parser::conditional() {
   TermId result = accept_from(start, TokenKind::keyword_else) ? term() : TermId::none;
   for (std::size_t count = parts.size(); count > 0; count -= 2) {
     const TermId condition = parts.view()[count - 2];
-    result =
-        add(since(count == 2 ? begin : ast_.range(condition).begin), If{condition, parts.view()[count - 1], result});
+    result = add(since(count == 2 ? begin : ast_.range(condition).begin),
+                 If{condition, parts.view()[count - 1], result, equates_types && count == 2});
   }
   return result;
+}
+
+TermId Parser::type_equation() {
+  const Offset begin = take().at.begin;
+  Pending<TermId> sides(*this);
+  for (const bool is_first : {true, false}) {
+    const TypeId side = type(top_down_ ? plain_type : type_with_terms);
+    sides.add(add(ast_.range(side), TypeArgument{side}));
+    if (is_first) expect(Sign::equals);
+  }
+  return add(since(begin), BuiltinCall{Builtin::type_eq, keep(sides)});
 }
 
 TermId Parser::match() {
   const Token& keyword = take();
   TermId subject = TermId::none;
   if (keyword.kind == TokenKind::keyword_match) {
-    subject = term();
+    subject = term_with_floor(argument_floor_, keyword.column);
     expect(TokenKind::keyword_with);
   }
-  const List<Clause> arms = clauses();
+  Pending<Clause> arms(*this);
+  if (subject == TermId::none || !dialect_.has_later_forms || is(Sign::bar) || starts_pattern()) clauses(arms);
   const Range at = since(keyword.at.begin);
-  return subject == TermId::none ? add(at, Function{arms}) : add(at, Match{subject, arms});
+  if (subject == TermId::none) return add(at, Function{keep(arms)});
+  if (!dialect_.joins_alternatives) return add(at, Match{subject, keep(arms)});
+  return match_with_joined_alternatives(at, subject, {arms.view().begin(), arms.view().end()});
 }
 
-List<Clause> Parser::clauses() {
+void Parser::clauses(Pending<Clause>& list) {
   const Column start = column();
-  Pending<Clause> list(*this);
   accept(Sign::bar);
   do {
     const Offset begin = here();
@@ -62,7 +76,6 @@ List<Clause> Parser::clauses() {
     expect(Sign::fat_arrow);
     list.add({head, term()});
   } while (accept_from(start, Sign::bar));
-  return keep(list);
 }
 
 TermId Parser::typecase() {
@@ -156,17 +169,34 @@ FieldName Parser::field_name() {
 
 void Parser::field_updates(Pending<FieldUpdate>& updates, bool may_modify) {
   while ((updates.size() > 0 && accept(Sign::semicolon)) || starts_field()) {
+    const Column floor = column() + 1;
     const FieldName field = field_name();
     if (may_modify && accept(Sign::modify)) {
-      updates.add({field, term(), true});
+      updates.add({field, term_with_floor(operator_floor_, floor), true});
     } else if (is(Sign::equals) || field.injected != TermId::none) {
       expect(Sign::equals);
-      updates.add({field, term(), false});
+      updates.add({field, term_with_floor(operator_floor_, floor), false});
     } else {
       updates.add({field, variable(field.name), false});
     }
   }
   require_distinct_fields(updates.view(), [](const FieldUpdate& update) { return update.field; });
+}
+
+/// Whether a call or a bracketed term, and then a `with` or a `without`, follow the record's brace.
+bool Parser::starts_computed_record() const {
+  int depth = 0;
+  for (const Token* token = next_; dialect_.has_later_forms && token->kind != TokenKind::end_of_block; ++token) {
+    if (token->kind == TokenKind::open_round) {
+      ++depth;
+    } else if (token->kind == TokenKind::close_round) {
+      --depth;
+    } else if (depth == 0 && token->kind != TokenKind::lower_name && token->kind != TokenKind::literal &&
+               token->kind != TokenKind::number && token->kind != TokenKind::symbol) {
+      return token != next_ && (token->kind == TokenKind::keyword_with || token->kind == TokenKind::keyword_without);
+    }
+  }
+  return false;
 }
 
 TermId Parser::record_term() {
@@ -177,9 +207,18 @@ TermId Parser::record_term() {
   const auto continues_path = [](const Token& token) {
     return token.kind == TokenKind::symbol || (token.kind == TokenKind::infix && token.sign == Sign::dollar);
   };
-  if (is(TokenKind::lower_name) && (continues_path(next_[1]) || next_[1].kind == TokenKind::keyword_with ||
-                                    next_[1].kind == TokenKind::keyword_without)) {
-    path.add(variable(take_name()));
+  const bool is_computed = starts_computed_record();
+  if (is_computed ||
+      (is(TokenKind::lower_name) && (continues_path(next_[1]) || next_[1].kind == TokenKind::keyword_with ||
+                                     next_[1].kind == TokenKind::keyword_without))) {
+    const Offset begin = here();
+    TermId base = optional_atom();
+    while (is_computed && !is(TokenKind::symbol)) {
+      const TermId argument = optional_atom();
+      if (argument == TermId::none) break;
+      base = add(since(begin), Apply{base, argument});
+    }
+    path.add(base);
     while (continues_path(*next_)) {
       const Token& step = take();
       path.add(step.kind == TokenKind::symbol ? add(step.at, Symbol{step.name()})
@@ -230,6 +269,11 @@ TermId Parser::prefixed_term() {
       const Range at = since(begin);
       return add(at, TypeArgument{add(at, TypeOfTerm{add(at, BuiltinCall{Builtin::lit_to_type_lit, arguments})})});
     }
+    case Sign::star: {
+      if (!options_.star_reads_layouts) break;
+      const List<TermId> arguments = keep_one(quoted_term());
+      return add(since(begin), BuiltinCall{Builtin::layout_index, arguments, true});
+    }
     default: break;
   }
   const TermId operand = optional_tight_term();
@@ -244,20 +288,37 @@ TermId Parser::builtin_call(Offset begin) {
   const auto* found = std::ranges::lower_bound(builtins, name.name.text(), {}, &BuiltinInfo::spelling);
   if (found == builtins.end() || found->spelling != name.name.text())
     fail_about(ErrorCode::unknown_builtin, name, "there is no builtin `{}`");
-  if (is_block_builtin(found->builtin) && !dialect_.has_block_builtins)
+  if (contains(optional_builtins, found->builtin) && !contains(dialect_.added_builtins, found->builtin)) {
+    const auto has_it = [&](const Dialect* other) { return contains(other->added_builtins, found->builtin); };
     fail_about(ErrorCode::unknown_builtin, name, "there is no builtin `{}` in this dialect",
-               "try `--dialect single-flight`");
+               fmt::format("try `--dialect {}`", (*std::ranges::find_if(dialects, has_it))->name));
+  }
 
   const Token& opening = *next_;
   expect(TokenKind::open_round);
   Pending<TermId> arguments(*this);
   while (arguments.size() == 0 ? !is(TokenKind::close_round) : accept(Sign::comma)) {
-    const TermId argument = bottom_up([&] { return optional_operand(); });
+    const TermId argument =
+        bottom_up([&] { return dialect_.has_later_forms ? optional_operators(comma_level) : optional_operand(); });
     if (argument == TermId::none) expected("an argument");
     arguments.add(argument);
   }
   close(TokenKind::close_round, opening);
-  return add(since(begin), BuiltinCall{found->builtin, keep(arguments)});
+  if (dialect_.has_later_forms) gather_trailing_arguments(found->builtin, arguments);
+  return add(since(begin),
+             BuiltinCall{found->builtin, keep(arguments), contains(dialect_.inferred_builtins, found->builtin)});
+}
+
+/// Some builtins take any number of arguments, and are given their last few as a tuple.
+void Parser::gather_trailing_arguments(Builtin builtin, Pending<TermId>& arguments) {
+  if (builtin != Builtin::printf && builtin != Builtin::static_string_concat && builtin != Builtin::union_case_name)
+    return;
+  if (builtin == Builtin::printf && arguments.size() == 1) arguments.add(add(next_[-1].at, Unit{}));
+  while (arguments.size() > info(builtin).arguments.size()) {
+    const TermId last = arguments.pop();
+    const TermId before = arguments.pop();
+    arguments.add(add(since(ast_.range(before).begin), Pair{before, last}));
+  }
 }
 
 TypeId Parser::quoted_type() {

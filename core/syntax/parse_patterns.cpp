@@ -2,6 +2,7 @@
 
 #include <tsl/robin_set.h>
 
+#include <algorithm>
 #include <ranges>
 
 #include "core/syntax/parser.h"
@@ -100,22 +101,40 @@ PatternId Parser::named_pattern() {
   const Identifier name = take_name();
   const Offset begin = name.at.begin;
   if (is_case) {
-    PatternId payload = optional_simple_pattern();
+    PatternId payload = optional_payload();
     if (payload == PatternId::none) payload = add(name.at, WildcardPattern{});
     return add(since(begin), CasePattern{name.name, payload});
   }
   if (!is(TokenKind::symbol) || !touches()) {
-    const PatternId inner = optional_simple_pattern();
+    const PatternId inner = optional_payload();
     if (inner == PatternId::none) return add(name.at, VariablePattern{name.name});
     return add(since(begin), NominalPattern{add(name.at, TypeVariable{name.name}), inner});
   }
   TypeId nominal = add(name.at, TypeVariable{name.name});
   while (is(TokenKind::symbol) && touches()) {
     const Identifier member = take_name();
+    if (dialect_.has_later_forms && is_upper_case(first_character(member.name.text()).point)) {
+      PatternId payload = optional_simple_pattern();
+      if (payload == PatternId::none) payload = add(member.at, WildcardPattern{});
+      return add(since(begin), CasePattern{member.name, payload, nominal});
+    }
     nominal = add(since(begin), TypeApply{nominal, add(member.at, SymbolType{member.name})});
   }
   const PatternId inner = simple_pattern();
   return add(since(begin), NominalPattern{nominal, inner});
+}
+
+PatternId Parser::optional_payload() {
+  if (!dialect_.has_later_forms || !is(TokenKind::upper_name)) return optional_simple_pattern();
+  const Identifier name = take_name();
+  return add(name.at, CasePattern{name.name, add(name.at, WildcardPattern{})});
+}
+
+bool Parser::starts_pattern() const {
+  using enum TokenKind;
+  constexpr std::array first = {lower_name, upper_name,  symbol,     literal,  number,        prefix,
+                                open_round, open_square, open_curly, wildcard, keyword_exists};
+  return std::ranges::find(first, next_->kind) != first.end();
 }
 
 PatternId Parser::annotated_pattern() {

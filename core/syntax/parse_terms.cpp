@@ -47,10 +47,15 @@ TermId Parser::expression() {
 TermId Parser::optional_expression() {
   const Offset begin = here();
   const Column start = column();
-  const TermId value = optional_infix(start, 0);
+  const TermId value = optional_operators(0);
   if (value == TermId::none || !accept_from(start, Sign::colon)) return value;
   const TypeId annotated = annotation();
   return add(since(begin), Annotate{value, annotated});
+}
+
+TermId Parser::optional_operators(int above) {
+  const Column start = std::min(column(), operator_floor_);
+  return with(operator_floor_, no_floor, [&] { return optional_infix(start, above); });
 }
 
 TermId Parser::optional_infix(Column start, int above) {
@@ -79,6 +84,9 @@ TermId Parser::combine(Range at, const Token& sign, TermId left, TermId right) {
     case Sign::assign: return mutable_set(at, left, right);
     case Sign::logical_and: return add(at, If{left, right, add(sign.at, Constant{Literal::of_bool(false)})});
     case Sign::logical_or: return add(at, If{left, add(sign.at, Constant{Literal::of_bool(true)}), right});
+    case Sign::concatenate:
+      if (!dialect_.has_later_forms) break;
+      return add(at, BuiltinCall{Builtin::static_string_concat, keep_one(add(at, Pair{left, right})), true});
     default: break;
   }
   const TermId function = variable({sign.name(), sign.at});
@@ -95,14 +103,16 @@ TermId Parser::mutable_set(Range at, TermId target, TermId value) {
 
 TermId Parser::optional_application() {
   const Offset begin = here();
-  const Column start = column();
-  TermId result = optional_operand();
-  while (result != TermId::none && column() > start) {
-    const TermId argument = optional_operand();
-    if (argument == TermId::none) break;
-    result = add(since(begin), Apply{result, argument});
-  }
-  return result;
+  const Column start = std::min(column(), argument_floor_);
+  return with(argument_floor_, no_floor, [&] {
+    TermId result = optional_operand();
+    while (result != TermId::none && column() > start) {
+      const TermId argument = optional_operand();
+      if (argument == TermId::none) break;
+      result = add(since(begin), Apply{result, argument});
+    }
+    return result;
+  });
 }
 
 TermId Parser::optional_operand() { return is(TokenKind::prefix) ? prefixed_term() : optional_tight_term(); }

@@ -198,8 +198,8 @@ TEST(Parser, NestsEveryFormWithoutThePhysicalStack) {
   }
 }
 
-TEST(Parser, ReadsTheBundledLibraryInBothDialects) {
-  for (const Dialect* dialect : {&upstream_dialect, &single_flight_dialect}) {
+TEST(Parser, ReadsTheBundledLibraryInEveryDialect) {
+  for (const Dialect* dialect : dialects) {
     for (const stdlib::File& file : stdlib::files()) {
       if (file.path.ends_with(".spiproj")) continue;
       EXPECT_THAT(parsed(file.text, {.dialect = dialect, .top_down = file.path.ends_with(".spi")}).codes, IsEmpty())

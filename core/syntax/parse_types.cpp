@@ -34,11 +34,20 @@ TypeId Parser::optional_pair_type(TypeForms forms) {
   return add(since(begin), PairType{first, second});
 }
 
+Parser::Column Parser::line_start_column(const Token* token) const {
+  while (!starts_line(*token)) --token;
+  return token->column;
+}
+
 TypeId Parser::optional_applied_type(TypeForms forms) {
   const Offset begin = here();
-  const Column start = column();
+  const Token* head = next_;
   TypeId result = optional_tight_type(forms);
-  while (result != TypeId::none && column() > start) {
+  const auto continues = [&] {
+    return column() > head->column ||
+           (dialect_.has_loose_layout && !is(TokenKind::end_of_block) && column() > line_start_column(head));
+  };
+  while (result != TypeId::none && continues()) {
     const TypeId argument = optional_tight_type(forms);
     if (argument == TypeId::none) break;
     result = add(since(begin), TypeApply{result, argument});

@@ -35,11 +35,14 @@ class Parser {
  public:
   Parser(Ast& ast, std::string_view text, const ParseOptions& options, sched::Interner& names, sched::Stack& stack);
 
-  Item parse_block(const Block& block);
+  /// None for a test, which a build skips.
+  std::optional<Item> parse_block(const Block& block);
 
  private:
   using Offset = std::uint32_t;
   using Column = std::int32_t;
+
+  static constexpr Column no_floor = INT32_MAX;
 
   /// The forms that a type may hold where it stands.
   struct TypeForms {
@@ -78,6 +81,11 @@ class Parser {
     ~Pending() { all_.resize(start_); }
 
     void add(T element) { all_.push_back(element); }
+    T pop() {
+      const T last = all_.back();
+      all_.pop_back();
+      return last;
+    }
     std::size_t size() const { return all_.size() - start_; }
     /// Valid until any list of the type grows.
     std::span<const T> view() const { return std::span<const T>(all_).subspan(start_); }
@@ -121,12 +129,21 @@ class Parser {
   Identifier name_or_operator(std::string_view what, bool allows_upper_case);
   Literal default_number(const Token& token);
 
+  /// Calls the function with a member set to another value.
+  template <class Member, class Function>
+  static auto with(Member& member, std::type_identity_t<Member> value, Function&& function) {
+    const Member outer = std::exchange(member, value);
+    const auto result = function();
+    member = outer;
+    return result;
+  }
   template <class Function>
   auto bottom_up(Function&& function) {
-    const bool outer = std::exchange(top_down_, false);
-    const auto result = function();
-    top_down_ = outer;
-    return result;
+    return with(top_down_, false, function);
+  }
+  /// Reads a term that may continue as far left as `least`, where the dialect allows it.
+  TermId term_with_floor(Column& floor, Column least) {
+    return with(floor, dialect_.has_loose_layout ? least : no_floor, [&] { return term(); });
   }
 
   template <class Node>
@@ -186,6 +203,8 @@ class Parser {
   }
 
   // parse_definitions.cpp
+  bool accept_word(std::string_view word);
+  void skip_test();
   Item term_item(bool continues);
   Item union_item(bool continues);
   Item type_item(StatementKind kind, TypeForms forms);
@@ -200,6 +219,7 @@ class Parser {
   TypeId annotation();
   TypeId optional_pair_type(TypeForms forms);
   TypeId optional_applied_type(TypeForms forms);
+  Column line_start_column(const Token* token) const;
   TypeId optional_tight_type(TypeForms forms);
   TypeId optional_type_atom(TypeForms forms);
   TypeId prefixed_type(TypeForms forms);
@@ -224,6 +244,8 @@ class Parser {
   PatternId pair_pattern();
   PatternId pattern_atom();
   PatternId named_pattern();
+  PatternId optional_payload();
+  bool starts_pattern() const;
   PatternId annotated_pattern();
   /// A pattern that needs no brackets as a parameter, or several with commas between them.
   PatternId optional_parameter();
@@ -244,6 +266,7 @@ class Parser {
   TermId optional_term();
   TermId expression();
   TermId optional_expression();
+  TermId optional_operators(int above);
   TermId optional_infix(Column start, int above);
   TermId combine(Range at, const Token& sign, TermId left, TermId right);
   TermId mutable_set(Range at, TermId target, TermId value);
@@ -273,23 +296,31 @@ class Parser {
 
   // parse_forms.cpp
   TermId conditional();
+  TermId type_equation();
   TermId match();
-  List<Clause> clauses();
+  void clauses(Pending<Clause>& list);
   TermId typecase();
   TermId exists_term();
   TermId keyword_block();
   TermId list_term();
   void elements(Pending<TermId>& list);
   TermId record_term();
+  bool starts_computed_record() const;
   bool starts_field() const { return is_name() || is(TokenKind::open_round) || is_prefix(Sign::dollar); }
   FieldName field_name();
   void field_updates(Pending<FieldUpdate>& updates, bool may_modify);
   TermId prefixed_term();
   TermId builtin_call(Offset begin);
+  void gather_trailing_arguments(Builtin builtin, Pending<TermId>& arguments);
   TypeId quoted_type();
   TermId quoted_term();
   List<MacroPiece> macro_pieces(bool is_term);
   MacroPiece splice();
+
+  // parse_alternatives.cpp
+  TermId match_with_joined_alternatives(Range at, TermId subject, std::vector<Clause> arms);
+  /// False if the pattern needs a type to be matched.
+  bool gather_plain_variables(PatternId id, std::vector<Identifier>& variables);
 
   Ast& ast_;
   std::string_view text_;
@@ -303,6 +334,9 @@ class Parser {
   const Block* block_ = nullptr;
   const Token* next_ = nullptr;
   bool top_down_ = true;
+  /// How far left the next application's arguments, and the next expression's operators, may start.
+  Column argument_floor_ = no_floor;
+  Column operator_floor_ = no_floor;
   /// Where `position` last was, so that a file full of errors is not counted again for each.
   mutable struct {
     Offset offset = 0;

@@ -79,6 +79,7 @@ enum class Sign : std::uint8_t {
   builtin,
   colon,
   comma,
+  concatenate,
   cons,
   dollar,
   dot,

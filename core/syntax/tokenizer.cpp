@@ -54,17 +54,14 @@ bool Tokenizer::read(Block& block) {
 
   bool has_head = false;
   while (next_line_ < text_.size()) {
-    at_ = counted_to_ = line_begin_ = next_line_;
-    end_ = line_end_ = static_cast<Offset>(std::min(text_.find('\n', at_), text_.size()));
-    counted_columns_ = 0;
-    line_is_ascii_ = is_ascii(rest());
+    start_line(next_line_);
     comment_ = {};
     const std::size_t tokens_before = block.tokens.size();
     const std::size_t faults_before = block.faults.size();
     read_tokens();
 
     const bool is_head = block.tokens.size() > tokens_before && block.tokens[tokens_before].column == 0;
-    const bool is_comment = comment_.end != 0 && comment_.begin == line_begin_;
+    const bool is_comment = !dialect_.has_multiline_tokens && comment_.end != 0 && comment_.begin == line_begin_;
     if (has_head && (is_head || is_comment)) {
       block.tokens.resize(tokens_before);
       block.faults.erase(block.faults.begin() + static_cast<std::ptrdiff_t>(faults_before), block.faults.end());
@@ -79,6 +76,13 @@ bool Tokenizer::read(Block& block) {
   return true;
 }
 
+void Tokenizer::start_line(Offset begin) {
+  at_ = counted_to_ = line_begin_ = begin;
+  end_ = line_end_ = static_cast<Offset>(std::min(text_.find('\n', at_), text_.size()));
+  counted_columns_ = shift_ = 0;
+  line_is_ascii_ = is_ascii(rest());
+}
+
 std::int32_t Tokenizer::column_of(Offset offset) {
   if (line_is_ascii_) return static_cast<std::int32_t>(offset - line_begin_);
   for (; counted_to_ < offset; ++counted_to_) {
@@ -90,7 +94,7 @@ std::int32_t Tokenizer::column_of(Offset offset) {
 
 void Tokenizer::push(Token token, Offset begin) {
   token.at = {begin, at_};
-  token.column = column_of(begin);
+  if (token.column < 0) token.column = column_of(begin) + shift_;
   block_->tokens.push_back(token);
 }
 
@@ -114,6 +118,10 @@ bool Tokenizer::starts_name(Offset offset) const {
   const CharacterClass first = classify(text_[offset]);
   return first == CharacterClass::letter ||
          (first == CharacterClass::wide && is_letter(first_character(text_.substr(offset)).point));
+}
+
+bool Tokenizer::starts_double_colon_member() const {
+  return dialect_.has_double_colon_members && rest().starts_with("::") && (peek(2) == '(' || starts_name(at_ + 2));
 }
 
 void Tokenizer::skip_name() {
@@ -154,18 +162,22 @@ bool Tokenizer::read_token() {
     case CharacterClass::apostrophe: return read_character();
     case CharacterClass::sign: return read_sign();
     case CharacterClass::opening:
+      if (dialect_.has_multiline_tokens && rest().starts_with("(*") && (peek(2) == ' ' || peek(2) == '\n'))
+        return read_block_comment();
+      [[fallthrough]];
     case CharacterClass::closing: push({.kind = bracket_kind(first)}, at_++); return true;
     case CharacterClass::blank: return read_tab();
     case CharacterClass::wide: return starts_name(at_) ? read_name() : read_stray();
     case CharacterClass::other: break;
   }
-  return first == '"' ? read_string() : read_stray();
+  if (first != '"') return read_stray();
+  return dialect_.has_multiline_tokens && rest().starts_with(R"(""")") ? read_block_string() : read_string();
 }
 
 bool Tokenizer::read_name() {
   const Offset begin = at_;
   skip_name();
-  if (peek() == ':') {
+  if (peek() == ':' && !starts_double_colon_member()) {
     return fault(ErrorCode::malformed_token, {at_, at_ + 1}, "a `:` cannot touch the name before it",
                  fmt::format("put a space after `{}`", since(begin)));
   }
@@ -179,34 +191,46 @@ bool Tokenizer::read_sign() {
   const char second = peek(1);
   if (first == '$' && (second == '"' || second == '\'')) return read_macro();
   if (first == '-' && classify(second) == CharacterClass::digit && follows_separator(begin)) return read_number();
-  if (first == '.' && (second == '(' || starts_name(at_ + 1))) return read_symbol();
+  if (first == '.' && (second == '(' || starts_name(at_ + 1))) return read_symbol(1);
+  if (first == ':' && starts_double_colon_member()) return read_symbol(2);
   if (first == '@' && second == '"') return read_raw_string();
   if (first == '/' && second == '/') return read_comment();
 
   skip_signs();
   Token token = words_.find(since(begin));
+  // An abbreviation may touch the separator after it, as a word may.
+  if (const std::size_t last = since(begin).find_last_not_of(",;");
+      last < at_ - begin - 1 && token.kind == TokenKind::infix) {
+    if (const Token& word = words_.find(text_.substr(begin, last + 1)); word.kind != TokenKind::infix) {
+      token = word;
+      at_ = begin + static_cast<Offset>(last) + 1;
+    }
+  }
   const CharacterClass next = classify(peek());
-  if (next != CharacterClass::blank && next != CharacterClass::closing && follows_separator(begin))
+  if (token.kind == TokenKind::infix && next != CharacterClass::blank && next != CharacterClass::closing &&
+      follows_separator(begin))
     token.kind = TokenKind::prefix;
   push(token, begin);
   return true;
 }
 
-bool Tokenizer::read_symbol() {
-  const Offset begin = at_++;
+bool Tokenizer::read_symbol(Offset mark_size) {
+  const Offset begin = std::exchange(at_, at_ + mark_size);
+  const std::string_view mark = since(begin);
   std::string_view name;
   if (peek() == '(') {
     ++at_;
     skip_signs();
-    name = since(begin + 2);
+    name = since(begin + mark_size + 1);
     if (name.empty() || peek() != ')') {
-      return fault(ErrorCode::malformed_token, {begin, at_}, "`.(` must hold one operator, as in `.(+)`",
-                   "if the `.` is an operator, put a space after it");
+      return fault(ErrorCode::malformed_token, {begin, at_},
+                   fmt::format("`{0}(` must hold one operator, as in `{0}(+)`", mark),
+                   fmt::format("if the `{}` is an operator, put a space after it", mark));
     }
     ++at_;
   } else {
     skip_name();
-    name = since(begin + 1);
+    name = since(begin + mark_size);
   }
   push({.payload = Name(names_, name).word(), .kind = TokenKind::symbol}, begin);
   return true;
@@ -217,7 +241,7 @@ bool Tokenizer::read_comment() {
   at_ += 2;
   if (dialect_.has_doc_comments) {
     while (peek() == '/') ++at_;
-    if (peek() == '!') ++at_;
+    if (peek() == '!' || (dialect_.has_later_escapes && (peek() == '-' || peek() == '>'))) ++at_;
   }
   const Range marker{begin, at_};
   if (end_ != line_end_) return fault(ErrorCode::malformed_token, marker, "a macro's splice cannot hold a comment");

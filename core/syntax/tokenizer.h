@@ -26,8 +26,8 @@ struct Block {
   Range after_comment;
 };
 
-/// Cuts a file into blocks of tokens. No token spans lines. A block ends before the next line that has a token or a
-/// comment in its first column.
+/// Cuts a file into blocks of tokens. A block ends before the next line that has a token in its first column, or in
+/// some dialects a comment. Lines that a string, a macro or a comment spans are read as one.
 class Tokenizer {
  public:
   /// The text must be UTF-8.
@@ -43,8 +43,10 @@ class Tokenizer {
   char peek(Offset ahead = 0) const { return at_ + ahead < end_ ? text_[at_ + ahead] : '\n'; }
   std::string_view rest() const { return text_.substr(at_, end_ - at_); }
   std::string_view since(Offset begin) const { return text_.substr(begin, at_ - begin); }
+  void start_line(Offset begin);
   bool follows_separator(Offset offset) const;
   bool starts_name(Offset offset) const;
+  bool starts_double_colon_member() const;
   void skip_name();
   void skip_signs();
   std::int32_t column_of(Offset offset);
@@ -58,7 +60,7 @@ class Tokenizer {
   bool read_token();
   bool read_name();
   bool read_sign();
-  bool read_symbol();
+  bool read_symbol(Offset mark_size);
   bool read_comment();
   bool read_tab();
   bool read_stray();
@@ -72,9 +74,16 @@ class Tokenizer {
   bool read_macro();
   bool read_macro_pieces(char quote);
   void read_macro_text(char quote);
-  bool read_splice();
+  bool read_splice(char quote);
   bool read_spliced_expression(Offset begin, PieceKind piece);
   PieceKind splice_kind(char sigil) const;
+
+  // tokenizer_multiline.cpp
+  /// Moves to the next line, unless this is the last or a splice is being read.
+  bool continue_below();
+  bool read_block_comment();
+  bool read_block_string();
+  bool remove_margin(Offset begin, Offset close);
 
   FileId file_;
   std::string_view text_;
@@ -96,6 +105,8 @@ class Tokenizer {
   bool line_is_ascii_ = true;
   Offset counted_to_ = 0;
   std::int32_t counted_columns_ = 0;
+  /// What follows a string or a macro of several lines counts as standing to the right of its opening.
+  std::int32_t shift_ = 0;
 };
 
 }  // namespace hopacsota::core::syntax

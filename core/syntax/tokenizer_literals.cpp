@@ -108,6 +108,7 @@ bool Tokenizer::read_character() {
   Character character{};
   if (at_ < end_) character = first_character(rest());
   if (is_escape && character.bytes == 1) character.point = static_cast<unsigned char>(unescaped(peek()));
+  if (is_escape && peek() == '0' && dialect_.has_later_escapes) character.point = 0;
   at_ += character.bytes;
   if (peek() != '\'')
     return fault(ErrorCode::unclosed_quote, {begin, begin + 1}, "a `'` must be closed after one character");
@@ -141,13 +142,14 @@ bool Tokenizer::read_macro() {
 }
 
 bool Tokenizer::read_macro_pieces(char quote) {
-  const Range opening = block_->tokens.back().at;
+  const Token opening = block_->tokens.back();
   while (true) {
     read_macro_text(quote);
-    if (at_ >= end_) return fault(ErrorCode::unclosed_quote, opening, "this macro is not closed on its line");
+    if (at_ >= end_) return fault(ErrorCode::unclosed_quote, opening.at, "this macro is not closed on its line");
     if (peek() == quote) break;
-    if (!read_splice()) return false;
+    if (!read_splice(quote)) return false;
   }
+  if (opening.at.begin < line_begin_) shift_ = opening.column + 1;
   push({.kind = TokenKind::close_macro}, at_++);
   return true;
 }
@@ -155,8 +157,14 @@ bool Tokenizer::read_macro_pieces(char quote) {
 void Tokenizer::read_macro_text(char quote) {
   const Offset begin = at_;
   TokenKind kind = TokenKind::macro_text;
+  const std::int32_t column = column_of(begin);
   buffer_.clear();
   for (; at_ < end_ && peek() != quote; ++at_) {
+    if (peek() == '\\' && at_ + 1 == end_ && continue_below()) {
+      while (peek() == ' ') ++at_;
+      --at_;
+      continue;
+    }
     if (peek() == '\\' && peek(1) == 'v') {
       kind = TokenKind::macro_text_with_result;
     } else if (peek() == '\\' && at_ + 1 < end_) {
@@ -170,20 +178,27 @@ void Tokenizer::read_macro_text(char quote) {
     }
     buffer_ += peek();
   }
-  if (at_ != begin) push({.payload = Name(names_, buffer_).word(), .kind = kind}, begin);
+  if (!buffer_.empty()) push({.payload = Name(names_, buffer_).word(), .column = column, .kind = kind}, begin);
 }
 
-bool Tokenizer::read_splice() {
+bool Tokenizer::read_splice(char quote) {
   const Offset begin = at_++;
   const char sigil = text_[begin];
   if (peek() == '(') return read_spliced_expression(begin, splice_kind(sigil));
+  // Only borrowed, as every value in a macro is here.
+  if (sigil == '!' && peek() == '&' && dialect_.has_later_escapes) ++at_;
+  const Offset name = at_;
   if (!starts_name(at_)) {
     return fault(ErrorCode::malformed_token, {begin, at_},
                  fmt::format("a name or a `(` must follow `{}` in a macro", sigil),
                  fmt::format("write `{0}{0}` for the character itself", sigil));
   }
   skip_name();
-  push({.payload = Name(names_, since(begin + 1)).word(), .kind = TokenKind::macro_name, .piece = splice_kind(sigil)},
+  // The name's last `'` closes the macro if nothing else could.
+  if (dialect_.has_later_escapes && text_[at_ - 1] == quote && rest().find(quote) == std::string_view::npos &&
+      !rest().ends_with('\\'))
+    --at_;
+  push({.payload = Name(names_, since(name)).word(), .kind = TokenKind::macro_name, .piece = splice_kind(sigil)},
        begin);
   return true;
 }

@@ -53,7 +53,8 @@ constexpr auto signs = std::to_array<std::pair<std::string_view, Sign>>({
     {"=", Sign::equals},       {"=>", Sign::fat_arrow},
     {"&&", Sign::logical_and}, {"||", Sign::logical_or},
     {"#=", Sign::modify},      {";", Sign::semicolon},
-    {"*", Sign::star},         {"~", Sign::tilde},
+    {"^^", Sign::concatenate}, {"*", Sign::star},
+    {"~", Sign::tilde},
 });
 
 OperatorRule rule_for(std::string_view text, const Dialect& dialect) {
@@ -74,6 +75,7 @@ Words::Words(const Dialect& dialect, sched::Interner& names) : dialect_(dialect)
   for (const auto& [text, kind] : keywords) tokens_.emplace(text, Token{.kind = kind});
   tokens_.emplace("false", Token{.payload = 0, .kind = TokenKind::literal, .type = Primitive::boolean});
   tokens_.emplace("true", Token{.payload = 1, .kind = TokenKind::literal, .type = Primitive::boolean});
+  for (const auto& [sign, word] : dialect.abbreviations) tokens_.emplace(sign, Token(find(word)));
 }
 
 const Token& Words::add(std::string_view text) {

@@ -74,7 +74,7 @@ sim::Contender Contenders::cold(const core::BuildOptions& options, const std::st
 }
 
 sim::Contender Contenders::command(const core::BuildOptions& options, std::string_view pattern) const {
-  const bool is_cached = options.validation == core::Validation::cached;
+  const bool is_cached = options.chosen_validation() == core::Validation::cached;
   const std::string line = filled_in(pattern, {{"entry", options.entry},
                                                {"output", file("residual")},
                                                {"backend", std::string(row_of(options.backend).spelling)},

@@ -22,7 +22,7 @@ sim::StudyOptions model_for_spiral(sim::StudyOptions model) {
 
 std::vector<sim::Alternative> alternatives_to(core::BuildOptions options, const sim::Capture& captured,
                                               const sim::CaptureOptions& how) {
-  if (options.validation == core::Validation::cached) return {};
+  if (options.chosen_validation() == core::Validation::cached) return {};
   options.validation = core::Validation::cached;
   sim::Capture cached = sim::capture(workload_for(std::move(options)), how);
   if (cached.execution.outcome.status != "ok") return {};

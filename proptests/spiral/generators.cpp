@@ -31,6 +31,8 @@ constexpr std::array shapes = {
     Shape{Form::pair_sum, 4, 2},
     Shape{Form::list_sum, 3, 2, type_count},
     Shape{Form::list_match, 2, 4, type_count},
+    Shape{Form::indexed, 10, 1, depth_count},
+    Shape{Form::pruned, 6, 1, depth_count},
     Shape{Form::print, 9, 1, 100},
     Shape{Form::global, 9, 1, 12},
     Shape{Form::marked, 3, 1, type_count},
@@ -45,19 +47,21 @@ class Builder {
   explicit Builder(const rc::Random& random) : random_(random) {}
 
   Program any(int size) && {
-    if (below(2) == 0) {
-      program_.dialect = &core::single_flight_dialect;
-      program_.backend = core::Backend::fsharp;
-      if (below(3) != 0) program_.validation = core::Validation::cached;
-    } else if (below(3) == 0) {
-      program_.backend = core::Backend::fsharp;
-    }
+    program_.dialect = core::dialects.at(below(core::dialects.size()));
+    if (program_.dialect == &core::single_flight_dialect || below(3) == 0) program_.backend = core::Backend::fsharp;
+    if (program_.dialect != &core::upstream_dialect && below(3) != 0) program_.validation = core::Validation::cached;
     has_faults_ = below(5) == 0;
-    return std::move(*this).runnable(size);
+    return with_functions(size);
   }
 
-  /// Even at size 0 there is enough for a schedule to matter.
   Program runnable(int size) && {
+    if (below(3) == 0) program_.dialect = &core::edition3_dialect;
+    return with_functions(size);
+  }
+
+ private:
+  /// Even at size 0 there is enough for a schedule to matter.
+  Program with_functions(int size) {
     // At most ten functions, since a method's number follows its name, and `f1` with 12 would clash with `f11` with 2.
     const auto scale = static_cast<std::uint32_t>(std::min(size, 100));
     program_.functions.resize(3 + below(2 + scale / 16));
@@ -76,7 +80,6 @@ class Builder {
     return std::move(program_);
   }
 
- private:
   std::uint32_t below(std::size_t bound) { return static_cast<std::uint32_t>(random_.next() % bound); }
 
   /// Few distinct literals, so that specializations on them are shared; and some that make arithmetic wrap.
@@ -106,6 +109,10 @@ class Builder {
         // Here code generation would refuse it.
         if (program_.dialect == &core::upstream_dialect && program_.backend == core::Backend::fsharp && !has_faults_)
           return std::nullopt;
+        break;
+      case Form::indexed:
+      case Form::pruned:
+        if (program_.dialect != &core::edition3_dialect) return std::nullopt;
         break;
       case Form::error:
       case Form::endless:

@@ -6,7 +6,7 @@
 
 namespace hopacsota::proptests {
 
-/// Programs of both dialects, for each backend and validation. One in five may hold errors and endless bodies.
+/// Programs of every dialect, for each backend and validation. One in five may hold errors and endless bodies.
 rc::Gen<Program> any_program();
 
 /// Programs for the C backend, with no errors put in.

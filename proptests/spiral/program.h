@@ -47,6 +47,10 @@ enum class Form : std::uint8_t {
   list_sum,
   /// In recursive union n: c with a as a variable if a < b, and otherwise d.
   list_match,
+  /// a, out of a method that recurs at a growing index, from index n. Only in `edition3`.
+  indexed,
+  /// a, out of union n, whose other case is empty within, at or beyond the search's budget. Only in `edition3`.
+  pruned,
 
   /// a, after static print n.
   print,
@@ -70,6 +74,8 @@ inline constexpr std::array<std::string_view, 6> operators = {"+", "*", "-", "^^
 constexpr bool divides(std::uint32_t operation) { return operation >= 4; }
 /// The number of recursive unions, and of nominals with effects.
 inline constexpr std::uint32_t type_count = 2;
+/// The number of indices to start from, and of unions with an empty case.
+inline constexpr std::uint32_t depth_count = 3;
 /// Inlining, looping, branching and specializing.
 inline constexpr std::uint32_t endless_count = 4;
 

@@ -63,6 +63,8 @@ class Interpreter {
       case Form::print:
       case Form::global:
       case Form::marked:
+      case Form::indexed:
+      case Form::pruned:
       case Form::idle: return part(0);
       case Form::error:
       case Form::endless: break;

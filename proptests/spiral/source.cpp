@@ -23,6 +23,34 @@ constexpr std::string_view list_sum = R"(let rec sum{0} (items : list{0}) : u32 
     | Link{0} (head, tail) => head + sum{0} tail
     | End{0} => 0
 )";
+constexpr std::string_view indices = R"(nominal zero = ()
+nominal succ n = ()
+type at0 = zero
+type at1 = succ zero
+type at2 = succ at1
+)";
+constexpr std::string_view indexed = R"(union rec scope n =
+    | Leaf :: forall n. u32 -> scope n
+    | Enter :: forall n. scope (succ n) -> scope n
+let rec unwrap forall n. (s : scope n) : u32 =
+    match s with
+    | Leaf x => x
+    | Enter inner => unwrap inner
+)";
+constexpr std::string_view wells = R"(union rec well n = Deeper :: forall n. well n -> well (succ n)
+type five n = succ (succ (succ (succ (succ n))))
+type depth0 = five zero
+type depth1 = five (five (five (five (five (five zero)))))
+type depth2 = five depth1
+)";
+constexpr std::string_view pruned = R"(union pit{0} = Well{0} : well depth{0} | Kept{0} : u32
+let kept{0} (pit : pit{0}) : u32 =
+    match pit with
+    | Kept{0} x => x
+    | Well{0} _ => 0
+inl through{0} (x : u32) : u32 = kept{0} (Kept{0} x)
+)";
+constexpr std::string_view from_index = "inl from{0} (x : u32) : u32 = unwrap (Enter (Enter (Leaf x)) : scope at{0})\n";
 constexpr std::string_view marked = R"(nominal marked{0} = `(
     real_core.print_static "type {0}"
     {1}0u32
@@ -133,6 +161,12 @@ class Writer {
       case Form::pair_sum: return pair_sum(term);
       case Form::list_sum: return list_sum(term);
       case Form::list_match: return list_match(term);
+      case Form::indexed:
+        for (const auto text : {helper::indices, helper::indexed, helper::from_index}) need(text, term.number);
+        return fmt::format("from{} {}", term.number, atom(term.parts[0]));
+      case Form::pruned:
+        for (const auto text : {helper::indices, helper::wells, helper::pruned}) need(text, term.number);
+        return fmt::format("through{} {}", term.number, atom(term.parts[0]));
       case Form::print: return after(fmt::format("print_static \"print {}\"", term.number), term);
       case Form::global: return after(fmt::format("global \"// global {}\"", term.number), term);
       case Form::marked:

@@ -75,7 +75,7 @@ std::size_t CTypes::function_number(Type type) {
 }
 
 std::size_t CTypes::layout_number(Type type) {
-  if (type.layout() == Layout::stack_mutable) context_.refuse(type);
+  if (type.layout() != Layout::heap && type.layout() != Layout::heap_mutable) context_.refuse(type);
   return defined_type(layout_family(type), type.layout() == Layout::heap ? heap_layouts_ : mutable_layouts_,
                       type.word(), [&](CSections& out, std::size_t number) {
                         const std::string_view family = layout_family(type);
@@ -151,8 +151,12 @@ void CTypes::define_union(CSections& out, Type type, std::size_t number) {
   const Lines code(out.functions);
   if (on_heap) {
     Lines(out.declarations).format("typedef struct {0} {0};\nvoid UHDecref{1}({0} * x);", self, number);
-    write_union_counts(code, type, fmt::format("UHDecrefBody{}({} * x)", number, self), -1);
-    write_decref(code, "UH", number);
+    if (context_.input().dialect.loops_in_place) {
+      write_chain_release(code, type, number);
+    } else {
+      write_union_counts(code, type, fmt::format("UHDecrefBody{}({} * x)", number, self), -1);
+      write_decref(code, "UH", number);
+    }
   } else {
     write_union_counts(code, type, fmt::format("USIncrefBody{}({} * x)", number, self), 1);
     write_union_counts(code, type, fmt::format("USDecrefBody{}({} * x)", number, self), -1);
@@ -177,6 +181,30 @@ void CTypes::write_union_counts(Lines lines, Type type, std::string_view head, i
     cases.add("}");
   }
   lines.indented().add("}");
+  lines.add("}");
+}
+
+void CTypes::write_chain_release(Lines lines, Type type, std::size_t number) {
+  const Lines loop = lines.indented();
+  const Lines inside = loop.indented();
+  lines.format("void UHDecref{0}(UH{0} * x){{", number);
+  loop.add("while (x != NULL && --(x->refc) == 0) {");
+  inside.format("UH{} * next = NULL;", number);
+  inside.add("switch (x->tag) {");
+  for (std::size_t index = 0; index < type.members().size(); ++index) {
+    const Atoms all = context_.variables_of(type.members()[index]);
+    std::vector<Atom> fields(all.begin(), all.end());
+    std::string step;
+    if (const auto link = std::ranges::find(fields.rbegin(), fields.rend(), type, &Atom::type); link != fields.rend()) {
+      step = fmt::format("next = x->case{}.v{}; ", index, link->bits);
+      fields.erase(std::next(link).base());
+    }
+    const std::string releases = count_changes(fields, fmt::format("x->case{}.v{{}}", index), -1);
+    if (!releases.empty()) step += releases + " ";
+    if (!step.empty()) inside.indented().format("case {}: {}break;", index, step);
+  }
+  for (const char* line : {"}", "free(x);", "x = next;"}) inside.add(line);
+  loop.add("}");
   lines.add("}");
 }
 
@@ -264,17 +292,53 @@ void CTypes::define_string() {
 
 void CTypes::define_slicing() {
   define_string();
-  defined(slicings_, 0, [&](CSections& out, std::size_t /*number*/) {
+  defined(string_functions_, 0, [&](CSections& out, std::size_t /*number*/) {
     const Lines code(out.functions);
     const Lines inside = code.indented();
     code.add("static inline String * StringSlice(const char * ptr, int64_t len, int64_t from, int64_t to){");
-    inside.add("if (from < 0) { from = 0; }");
-    inside.add("if (to >= len) { to = len - 1; }");
+    if (context_.input().dialect.strings_are_utf8) {
+      inside.add("if (from < 0 || to < from - 1 || to >= len) { abort(); }");
+      inside.add("if (from <= to && ((ptr[from] & 0xC0) == 0x80 || (ptr[to + 1] & 0xC0) == 0x80)) { abort(); }");
+    } else {
+      inside.add("if (from < 0) { from = 0; }");
+      inside.add("if (to >= len) { to = len - 1; }");
+    }
     inside.add("uint32_t count = from <= to ? to - from + 1 : 0;");
     inside.format("String * x = ArrayCreate{}(count + 1, true);",
                   array_number(context_.input().types.primitive(Primitive::character)));
     inside.add("if (count > 0) { memcpy(x->ptr, ptr + from, count); }");
     inside.add("return x;");
+    code.add("}");
+  });
+}
+
+void CTypes::define_concatenation() {
+  define_string();
+  defined(string_functions_, 1, [&](CSections& out, std::size_t /*number*/) {
+    const Lines code(out.functions);
+    const Lines inside = code.indented();
+    code.add("static inline String * StringConcat(const char * a, uint32_t a_len, const char * b, uint32_t b_len){");
+    inside.format("String * x = ArrayCreate{}(a_len + b_len + 1, false);",
+                  array_number(context_.input().types.primitive(Primitive::character)));
+    inside.add("memcpy(x->ptr, a, a_len);");
+    inside.add("memcpy(x->ptr + a_len, b, b_len + 1);");
+    inside.add("return x;");
+    code.add("}");
+  });
+}
+
+void CTypes::define_formatting() {
+  define_string();
+  defined(string_functions_, 2, [&](CSections& out, std::size_t /*number*/) {
+    const Lines code(out.functions);
+    const Lines inside = code.indented();
+    code.add("static String * StringFormat(const char * format, ...){");
+    inside.add("char text[24];");
+    inside.add("va_list values;");
+    inside.add("va_start(values, format);");
+    inside.add("int len = vsnprintf(text, sizeof text, format, values);");
+    inside.add("va_end(values);");
+    inside.add("return StringLit(len + 1, text);");
     code.add("}");
   });
 }

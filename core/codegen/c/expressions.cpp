@@ -3,7 +3,10 @@
 
 #include "core/codegen/c/expressions.h"
 
+#include "core/codegen/print_format.h"
+
 #include "core/codegen/c/ownership.h"
+#include "core/residual/globals.h"
 
 namespace hopacsota::core::codegen {
 namespace {
@@ -41,6 +44,8 @@ std::string_view pattern_of(Builtin builtin) {
 
 std::string_view float_suffix(const Statement& statement) { return statement.type.is(Primitive::f32) ? "f" : ""; }
 
+const char* integer_format(const Atom& integer) { return integer.type.is(is_signed_integer) ? "%lld" : "%llu"; }
+
 }  // namespace
 
 std::string CExpressions::list(Atoms atoms) {
@@ -57,6 +62,8 @@ std::string CExpressions::characters(const Atom& string) {
 }
 
 void CExpressions::add_global(std::string_view line) {
+  if (context_.input().dialect.repeats_global_fragments && residual::is_fragment(line))
+    return Lines(globals_).add(line);
   known_globals_.of(context_.name(line).word(), [&](std::size_t /*number*/) { Lines(globals_).add(line); });
 }
 
@@ -93,6 +100,18 @@ std::string CExpressions::builtin(const Statement& statement) {
     case Builtin::string_index:
       return fmt::format("{}[{}]", characters(statement.atoms(0)[0]), value(statement.atoms(1)));
     case Builtin::string_slice: return slice(statement);
+    case Builtin::static_string_concat:
+      types_.define_concatenation();
+      return fmt::format("StringConcat({}, {})", counted_characters(statement.atoms(0)[0]),
+                         counted_characters(statement.atoms(1)[0]));
+    case Builtin::prim_to_string: return as_string(statement.atoms(0)[0]);
+    case Builtin::stdout_flush: return "fflush(stdout)";
+    case Builtin::monotonic_delay:
+      include("poll.h");
+      return fmt::format("poll(NULL, 0, {})", value(statement.atoms(0)));
+    case Builtin::array_fetch_add:
+      return fmt::format("__atomic_fetch_add(&({}->ptr[{}]), {}, __ATOMIC_SEQ_CST)", value(statement.atoms(0)),
+                         value(statement.atoms(1)), value(statement.atoms(2)));
     case Builtin::less:
     case Builtin::less_equal:
     case Builtin::equal:
@@ -116,13 +135,13 @@ std::string CExpressions::builtin(const Statement& statement) {
     case Builtin::array_index_set: return array_assignment(statement);
     case Builtin::layout_to_heap:
     case Builtin::layout_to_heap_mutable:
+    case Builtin::layout_to_heap_refs:
+    case Builtin::layout_to_stack_refs:
     case Builtin::layout_to_stack_mutable: {
       const std::size_t number = types_.layout_number(subject);
       return fmt::format("{}Create{}({})", layout_family(subject), number, list(statement.atoms(0)));
     }
-    case Builtin::union_tag:
-      return value(statement.atoms(0)) +
-             (statement.atoms(0)[0].type.union_layout() == UnionLayout::heap ? "->tag" : ".tag");
+    case Builtin::union_tag: return tag(statement.atoms(0)[0]);
     case Builtin::power: return binary_math(statement, "pow");
     case Builtin::log: return math(statement, "log");
     case Builtin::exp: return math(statement, "exp");
@@ -168,20 +187,49 @@ std::string CExpressions::comparison(const Statement& statement) {
   return filled(pattern, [&](std::size_t index) { return cast + value(statement.atoms(index)); });
 }
 
-std::string CExpressions::slice(const Statement& statement) {
-  types_.define_slicing();
-  const Atom& string = statement.atoms(0)[0];
+std::string CExpressions::tag(const Atom& variable) {
+  const Type cases = variable.type;
+  const std::string position = atom(variable) + (cases.union_layout() == UnionLayout::heap ? "->tag" : ".tag");
+  std::size_t index = 0;
+  const auto next_tag = [&](Type /*payload*/) { return std::to_string(cases.tag(index++, context_.input().dialect)); };
+  const std::size_t count = cases.members().size();
+  const bool has_gaps = count > 0 && cases.tag(count - 1, context_.input().dialect) != count - 1;
+  return has_gaps ? fmt::format("((const int32_t []){{{}}})[{}]", joined(cases.members(), ",", next_tag), position)
+                  : position;
+}
+
+/// A pointer, and a length without the final zero.
+std::string CExpressions::counted_characters(const Atom& string) {
   const std::string length = string.is_variable ? variable_name(string.bits) + "->len-1"
                                                 : std::to_string(string.literal().as_string().text().size());
-  return fmt::format("StringSlice({}, {}, {}, {})", characters(string), length, value(statement.atoms(1)),
+  return characters(string) + ", " + length;
+}
+
+std::string CExpressions::slice(const Statement& statement) {
+  types_.define_slicing();
+  return fmt::format("StringSlice({}, {}, {})", counted_characters(statement.atoms(0)[0]), value(statement.atoms(1)),
                      value(statement.atoms(2)));
+}
+
+std::string CExpressions::as_string(const Atom& primitive) {
+  include("stdarg.h");
+  types_.define_formatting();
+  if (primitive.type.is(Primitive::boolean))
+    return fmt::format(R"(StringFormat("%s", {} ? "true" : "false"))", atom(primitive));
+  if (primitive.type.is(Primitive::character)) return fmt::format(R"(StringFormat("%c", {}))", atom(primitive));
+  return fmt::format(R"(StringFormat("{}", {}))", integer_format(primitive), widened(primitive));
+}
+
+std::string CExpressions::widened(const Atom& integer) {
+  return (integer.type.is(is_signed_integer) ? "(long long)" : "(unsigned long long)") + atom(integer);
 }
 
 std::string CExpressions::new_array(const Statement& statement) {
   const std::size_t number = types_.array_number(statement.subject);
   const std::vector<Type> pointers = types_.pointers_in(statement.subject);
   seen_.has_null_closures |= std::ranges::any_of(pointers, [](Type type) { return type.is(Sort::function); });
-  return fmt::format("ArrayCreate{}({}, {})", number, value(statement.atoms(0)), !pointers.empty());
+  return fmt::format("ArrayCreate{}({}, {})", number, value(statement.atoms(0)),
+                     !pointers.empty() || context_.input().dialect.zeroes_arrays);
 }
 
 std::string CExpressions::array_literal(const Statement& statement) {
@@ -218,7 +266,21 @@ std::string CExpressions::layout_assignment(const Statement& statement) {
   return fmt::format("AssignMut{}({})", types_.layout_assignment_number(renumbered(fields)), pairs);
 }
 
+std::string CExpressions::printed_portably(const Statement& statement) {
+  std::string format;
+  std::string values;
+  for (const auto& [text, value] : printed_pieces(context_, statement)) {
+    for (const char letter : text) format.append(letter == '%' ? 2 : 1, letter);
+    if (value == nullptr) continue;
+    const bool is_string = value->type.is(Primitive::string);
+    format += is_string ? "%s" : integer_format(*value);
+    values.append(", ").append(is_string ? characters(*value) : widened(*value));
+  }
+  return fmt::format("printf({}{})", types_.string_constant(Literal::of_string(context_.name(format))), values);
+}
+
 std::string CExpressions::printed(const Statement& statement) {
+  if (context_.input().dialect.has_portable_builtins) return printed_portably(statement);
   const std::string values = joined(statement.atoms(1), "", [&](const Atom& each) {
     return ", " + (each.type.is(Primitive::string) ? characters(each) : atom(each));
   });

@@ -33,7 +33,12 @@ class CExpressions {
   std::string operator_of(const Statement& statement);
   std::string binary_math(const Statement& statement, std::string_view function);
   std::string comparison(const Statement& statement);
+  std::string tag(const Atom& variable);
+  std::string counted_characters(const Atom& string);
   std::string slice(const Statement& statement);
+  std::string as_string(const Atom& primitive);
+  std::string widened(const Atom& integer);
+  std::string printed_portably(const Statement& statement);
   std::string new_array(const Statement& statement);
   std::string array_literal(const Statement& statement);
   std::string array_assignment(const Statement& statement);

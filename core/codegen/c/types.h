@@ -40,6 +40,9 @@ class CTypes {
   std::vector<Type> pointers_in(Type type);
   /// Defines `StringSlice`.
   void define_slicing();
+  void define_concatenation();
+  /// For one primitive.
+  void define_formatting();
 
   std::size_t tuple_number(Atoms atoms);
   std::size_t union_number(Type type);
@@ -50,8 +53,9 @@ class CTypes {
   std::size_t layout_assignment_number(Atoms fields);
   std::size_t array_assignment_number(Atoms fields);
 
- private:
   std::string_view variable_type(Type type);
+
+ private:
   std::string new_variable_type(Type type);
   std::string character(Literal literal);
   Word key_of(Atoms atoms);
@@ -64,6 +68,8 @@ class CTypes {
   void define_string();
   void define_union(CSections& out, Type type, std::size_t number);
   void write_union_counts(Lines lines, Type type, std::string_view head, int change);
+  /// Releases the last field of the union's own type in a loop, so that a list of any length takes no stack.
+  void write_chain_release(Lines lines, Type type, std::size_t number);
   void write_union_constructor(Lines lines, Type type, std::string_view name, std::size_t index);
   void define_array(CSections& out, Atoms fields, std::size_t number);
 
@@ -72,7 +78,7 @@ class CTypes {
   CHazards hazards_;
   CSightings& seen_;
   Numbering tuples_, heap_unions_, stack_unions_, heap_layouts_, mutable_layouts_, arrays_, functions_, strings_;
-  Numbering layout_assignments_, array_assignments_, slicings_;
+  Numbering layout_assignments_, array_assignments_, string_functions_;
 };
 
 /// `Heap` or `Mut`.

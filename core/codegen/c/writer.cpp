@@ -28,6 +28,7 @@ struct Function {
   /// Set while it is being written, and not yet declared. That of a closure's creator lacks the result's type, which is
   /// numbered only after the body.
   std::string prototype;
+  bool starts_over = false;
 };
 
 /// Functions that are numbered together.
@@ -44,13 +45,15 @@ class CWriter {
 
   std::string write_program(const Specialization& main) {
     const Atoms result = context_.variables_of(main.type);
-    if (result.size() != 1 || !result[0].type.is(Primitive::i32)) {
+    const bool is_unit = result.empty() && context_.input().dialect.allows_unit_main;
+    if (!is_unit && (result.size() != 1 || !result[0].type.is(Primitive::i32))) {
       context_.fail(ErrorCode::wrong_main_type, "under the C backend, `main` must return an i32", main.type);
     }
     for (const char* header : {"stdbool.h", "stdint.h", "stdio.h", "stdlib.h", "string.h"})
       expressions_.include(header);
     std::string text;
-    write_function(Lines(text), "int32_t main()", main.block, {});
+    write_function(Lines(text), is_unit ? "static void run_main()" : "int32_t main()", main.block, {});
+    if (is_unit) text += "int32_t main(){\n    run_main();\n    return 0;\n}\n";
     if (seen_.needs_math) expressions_.include("math.h");
     return expressions_.globals() + file_.declarations + file_.types + file_.functions + text;
   }
@@ -116,6 +119,8 @@ class CWriter {
     if (statement.operation == Operation::branch) return write_branch(spot);
     if (statement.operation == Operation::match) return write_match(spot);
     if (statement.operation == Operation::read_field || statement.is(Builtin::layout_index)) return write_read(spot);
+    if (statement.operation == Operation::call_method && !spot.destination && is_loop(statement))
+      return write_restart(spot);
     if (statement.operation == Operation::call_method)
       return write_result(spot.lines, spot.destination, call_method(statement, false));
     if (statement.operation == Operation::make_closure)
@@ -125,8 +130,28 @@ class CWriter {
     if (statement.is(Builtin::global))
       return expressions_.add_global(statement.atoms(0)[0].literal().as_string().text());
     if (statement.is(Builtin::fail_with)) return write_failure(spot);
+    if (statement.is(Builtin::assign)) return write_assignment(spot);
     if (statement.operation == Operation::apply) note_surrender(statement.atoms(0)[0], spot.owned);
     write_result(spot.lines, spot.destination, expressions_.expression(statement));
+  }
+
+  bool is_loop(const Statement& call) const {
+    const auto callee = methods_.by_callee.find(call.detail);
+    return context_.input().dialect.loops_in_place && callee != methods_.by_callee.end() && &callee->second == current_;
+  }
+
+  /// An argument may be another parameter, so all are read before any is set.
+  void write_restart(const Spot& spot) {
+    const Atoms parameters = context_.callee(spot.statement).parameters;
+    const Atoms arguments = spot.statement.atoms(0);
+    const std::size_t first = std::exchange(temporaries_, temporaries_ + arguments.size());
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+      spot.lines.format("{} tmp{} = {};", types_.variable_type(parameters[index].type), first + index,
+                        expressions_.atom(arguments[index]));
+    }
+    write_copies(spot.lines, parameters, [&](std::size_t index) { return fmt::format("tmp{}", first + index); });
+    spot.lines.add("goto start;");
+    current_->starts_over = true;
   }
 
   void note_surrender(const Atom& closure, Atoms given_up) {
@@ -169,6 +194,18 @@ class CWriter {
     const Atoms fields = context_.fields_of(spot.statement);
     write_copies(spot.lines, spot.statement.results,
                  [&](std::size_t index) { return fmt::format("v{}->v{}", layout.bits, fields[index].bits); });
+  }
+
+  /// The new value is held before the old one is let go, since they may be one.
+  void write_assignment(const Spot& spot) {
+    const Atom& target = spot.statement.atoms(0)[0];
+    const Atom& value = spot.statement.atoms(1)[0];
+    if (is_counted(target.type)) {
+      if (value.is_variable)
+        spot.lines.add_unless_empty(types_.count_change(target.type, variable_name(value.bits), 1));
+      spot.lines.add_unless_empty(types_.count_change(target.type, variable_name(target.bits), -1));
+    }
+    spot.lines.add(variable_name(target.bits), " = ", expressions_.atom(value), ";");
   }
 
   void write_failure(const Spot& spot) {
@@ -245,7 +282,7 @@ class CWriter {
   template <class Write>
   void write_callee(const Statement& call, Function& function, std::string prototype, Write&& write) {
     function.prototype = std::move(prototype);
-    const Function* caller = std::exchange(current_, &function);
+    Function* caller = std::exchange(current_, &function);
     seen_.shifts.in_callee(call, context_.callee(call).parameters, [&] { context_.in_callee(write); });
     current_ = caller;
     function.prototype.clear();
@@ -265,6 +302,7 @@ class CWriter {
       write_callee(statement, function, head, [&] {
         write_function(Lines(text), head, method.block, is_condition ? Atoms() : method.parameters);
       });
+      if (function.starts_over) text.insert(text.find('\n') + 1, "start:;\n");
       file_.functions += text;
     });
     if (&function != current_) declare_if_unfinished(function);
@@ -341,7 +379,7 @@ class CWriter {
   CExpressions expressions_{context_, types_, hazards_, seen_};
   CFunctionNames names_;
   Functions methods_, conditions_, closures_;
-  const Function* current_ = nullptr;
+  Function* current_ = nullptr;
   std::size_t temporaries_ = 0;
 };
 

@@ -1,6 +1,10 @@
 #include "core/codegen/fsharp/types.h"
 
+#include <algorithm>
+#include <cctype>
 #include <cmath>
+
+#include "core/base/utf16.h"
 
 namespace hopacsota::core::codegen {
 
@@ -8,12 +12,20 @@ std::string fsharp_literal(Literal literal) {
   static constexpr std::array<std::string_view, 10> suffixes = {"y", "s", "", "L", "uy", "us", "u", "UL", "f", ""};
   if (literal.type == Primitive::boolean) return shown_text(literal);
   if (literal.type == Primitive::string) return quoted_string(literal.as_string().text());
+  if (literal.type == Primitive::character && literal.bits == 0) return R"('\000')";
   if (literal.type == Primitive::character) return quoted_character(literal);
   const std::string_view suffix = suffixes[static_cast<std::size_t>(literal.type)];
   if (is_integer(literal.type)) return bare_text(literal).append(suffix);
   if (std::isinf(literal.as_float()))
     return std::string(literal.as_float() < 0 ? "-infinity" : "infinity").append(suffix);
   return float_text(literal).append(suffix);
+}
+
+std::string fsharp_identifier(Name name) {
+  std::string text;
+  for (const char16_t unit : to_utf16(name ? name.text() : ""))
+    text += unit < 128 && std::isalnum(unit) != 0 ? static_cast<char>(unit) : '_';
+  return text.find_first_not_of('_') == std::string::npos ? "" : text;
 }
 
 std::string_view FsharpTypes::name(Type type) {
@@ -41,10 +53,31 @@ std::string FsharpTypes::variable_type(Type type) {
   if (type.is(Sort::union_of)) return union_name(type);
   if (type.is(Sort::macro)) return macro_type(type);
   if (type.is(Sort::array)) return fmt::format("({} [])", name(type.inner()));
-  if (type.is(Sort::layout) && type.layout() != Layout::stack_mutable) return layout_name(type);
-  if (!type.is(Sort::function) || type.form() != FunctionForm::plain) context_.refuse(type);
+  if (type.is(Sort::layout) && (type.layout() == Layout::heap || type.layout() == Layout::heap_mutable))
+    return layout_name(type);
+  require_function(type);
   const std::string_view domain = name(type.first());
   return fmt::format("({} -> {})", domain, name(type.second()));
+}
+
+void FsharpTypes::require_function(Type type) {
+  const bool has_pointers = context_.input().dialect.has_function_pointers;
+  if (!type.is(Sort::function) ||
+      !(type.form() == FunctionForm::plain || (type.form() == FunctionForm::pointer && has_pointers)))
+    context_.refuse(type);
+}
+
+std::string FsharpTypes::case_suffix(Type type, std::size_t index) const {
+  if (!context_.input().dialect.uses_source_names) return std::to_string(index);
+  const residual::Field& field = type.shape().fields()[index];
+  std::string name = fsharp_identifier(field.name);
+  if (name.empty()) return std::to_string(field.rank);
+  // Two names can become one only by losing a letter.
+  const auto collides = [&](const residual::Field& other) {
+    return other != field && fsharp_identifier(other.name) == name;
+  };
+  const bool is_shared = name.find('_') != std::string::npos && std::ranges::any_of(type.shape().fields(), collides);
+  return is_shared ? fmt::format("{}_{}", name, field.rank) : name;
 }
 
 std::string FsharpTypes::macro_type(Type type) {
@@ -67,13 +100,18 @@ std::string FsharpTypes::union_name(Type type) {
     for (const Type payload : type.members()) context_.variables_of(payload);
     std::string text;
     const Lines lines(text);
-    lines.add(on_heap ? "" : "[<Struct>] ", named(number), " =");
+    if (type.members().empty() && context_.input().dialect.drops_uninhabited_cases) {
+      lines.add(named(number), on_heap ? " = class end" : " = struct end");
+    } else {
+      lines.add(on_heap ? "" : "[<Struct>] ", named(number), " =");
+    }
     for (std::size_t index = 0; index < type.members().size(); ++index) {
       const Atoms fields = context_.variables_of(type.members()[index]);
       const std::string payload = joined(fields, " * ", [&](const Atom& field) {
         return (on_heap ? "" : fmt::format("f{}_{} : ", index, field.bits)).append(name(field.type));
       });
-      lines.indented().format("| {}_{}{}{}", named(number), index, fields.empty() ? "" : " of ", payload);
+      lines.indented().format("| {}_{}{}{}", named(number), case_suffix(type, index), fields.empty() ? "" : " of ",
+                              payload);
     }
     add_definition(text);
   }));

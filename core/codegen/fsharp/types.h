@@ -5,6 +5,8 @@
 namespace hopacsota::core::codegen {
 
 std::string fsharp_literal(Literal literal);
+/// The name with `_` for what is no ASCII letter or digit; or nothing, if it has none of those.
+std::string fsharp_identifier(Name name);
 
 /// Names F# types. A union or a layout is defined at its first mention, and listed once its definition is complete.
 class FsharpTypes {
@@ -17,6 +19,10 @@ class FsharpTypes {
   std::string piece(lowered::PieceKind kind, Word content);
 
   const std::string& definitions() const { return definitions_; }
+
+  /// What follows the union's name and a `_`.
+  std::string case_suffix(Type type, std::size_t index) const;
+  void require_function(Type type);
 
  private:
   std::string variable_type(Type type);

@@ -1,8 +1,11 @@
 // The F# backend. Names are numbered as the walk meets them, so the order in which pieces of a line are computed is
 // part of the output format: an expression comes before the types of its result, and a block after them.
 
+#include "core/codegen/fsharp/mutables.h"
 #include "core/codegen/fsharp/types.h"
+#include "core/codegen/fsharp/unused.h"
 #include "core/codegen/generate.h"
+#include "core/codegen/print_format.h"
 
 namespace hopacsota::core::codegen {
 namespace {
@@ -15,6 +18,8 @@ std::string_view pattern_of(Builtin builtin) {
     case Builtin::array_index: return "{}.[int {}]";
     case Builtin::string_slice: return "{}.[int {}..int {}]";
     case Builtin::array_index_set: return "{}.[int {}] <- {}";
+    case Builtin::assign: return "{} <- {}";
+    case Builtin::static_string_concat: return "({} + {})";
     case Builtin::add: return "{} + {}";
     case Builtin::subtract: return "{} - {}";
     case Builtin::multiply: return "{} * {}";
@@ -46,17 +51,31 @@ std::string_view pattern_of(Builtin builtin) {
   }
 }
 
+constexpr std::string_view index_function =
+    "let spiralStringIndex (s : string) (i : int) : char = char (System.Text.Encoding.UTF8.GetBytes(s).[i])\n";
+constexpr std::string_view slice_function = R"(let spiralStringSlice (s : string) (from : int) (upto : int) : string =
+    let bytes = System.Text.Encoding.UTF8.GetBytes(s)
+    let length = bytes.Length
+    if from < 0 || from > length || upto < from - 1 || upto >= length then exit 3
+    elif upto < from then ""
+    elif (bytes.[from] &&& 0xC0uy) = 0x80uy || (upto + 1 < length && (bytes.[upto + 1] &&& 0xC0uy) = 0x80uy) then exit 3
+    else System.Text.Encoding.UTF8.GetString(bytes, from, upto - from + 1)
+)";
+
 class FsharpWriter {
  public:
   explicit FsharpWriter(const Input& input) : context_(input), dialect_(input.dialect) {}
 
   std::string write_program(const Specialization& main) {
     std::string text;
-    write_block(Lines(text), main.block);
+    sched::Arena arena;
+    write_body(Lines(text),
+               dialect_.drops_unused_code ? without_unused_bindings(context_, arena, main.block) : main.block);
     std::size_t size = types_.definitions().size() + text.size();
     for (const std::string& function : functions_) size += function.size() + sizeof("let rec");
     std::string program;
     program.reserve(size);
+    program.append(indexes_bytes_ ? index_function : "").append(slices_bytes_ ? slice_function : "");
     program += types_.definitions();
     for (const std::string& function : functions_)
       program.append(&function == functions_.data() ? "let rec " : "and ").append(function);
@@ -81,14 +100,16 @@ class FsharpWriter {
     });
   }
   std::string union_case(Type type, std::size_t index, Atoms payload) {
-    return fmt::format("{}_{}{}", types_.name(type), index, payload.empty() ? "" : "(" + list(payload) + ")");
+    return fmt::format("{}_{}{}", types_.name(type), types_.case_suffix(type, index),
+                       payload.empty() ? "" : "(" + list(payload) + ")");
   }
 
   /// `let v0 : int32 =`, or nothing for a statement that binds nothing.
   std::string binding(const Statement& statement) {
     if (statement.is_tail || statement.results.empty()) return {};
     const bool is_tuple = statement.results.size() > 1;
-    return (is_tuple ? "let struct (" : "let ") + typed_list(statement.results) + (is_tuple ? ") =" : " =");
+    const char* single = assigned_.contains(statement.results[0].bits) ? "let mutable " : "let ";
+    return (is_tuple ? "let struct (" : single) + typed_list(statement.results) + (is_tuple ? ") =" : " =");
   }
 
   void write_expression(Lines lines, const Statement& statement, std::string_view expression) {
@@ -101,6 +122,13 @@ class FsharpWriter {
     const std::string head = binding(statement);
     lines.add_unless_empty(head);
     return head.empty() ? lines : lines.indented();
+  }
+
+  void write_body(Lines lines, Block block) {
+    tsl::robin_set<Word> outer = std::exchange(assigned_, {});
+    if (dialect_.declares_mutables) gather_assigned(context_, block, assigned_);
+    write_block(lines, block);
+    assigned_ = std::move(outer);
   }
 
   void write_block(Lines lines, Block block) {
@@ -160,12 +188,33 @@ class FsharpWriter {
       case Builtin::string_length: return length(statement);
       case Builtin::layout_to_heap:
       case Builtin::layout_to_heap_mutable:
+      case Builtin::layout_to_heap_refs:
+      case Builtin::layout_to_stack_refs:
       case Builtin::layout_to_stack_mutable: return layout(statement);
+      case Builtin::string_index:
+        if (!dialect_.strings_are_utf8) break;
+        indexes_bytes_ = true;
+        return fmt::format("(spiralStringIndex {} (int {}))", operand(statement, 0), operand(statement, 1));
+      case Builtin::string_slice:
+        if (!dialect_.strings_are_utf8) break;
+        slices_bytes_ = true;
+        return fmt::format("(spiralStringSlice {} (int {}) (int {}))", operand(statement, 0), operand(statement, 1),
+                           operand(statement, 2));
+      case Builtin::array_fetch_add:
+        return fmt::format("(System.Threading.Interlocked.Add(&{0}.[int {1}], {2}) - {2})", operand(statement, 0),
+                           operand(statement, 1), operand(statement, 2));
+      case Builtin::prim_to_string:
+        if (!statement.atoms(0)[0].type.is(Primitive::boolean))
+          return fmt::format("(string ({}))", operand(statement, 0));
+        return fmt::format(R"((if {} then "true" else "false"))", operand(statement, 0));
+      case Builtin::stdout_flush: return "stdout.Flush()";
+      case Builtin::monotonic_delay: return fmt::format("System.Threading.Thread.Sleep({})", operand(statement, 0));
       case Builtin::union_tag: return union_tag(statement.atoms(0)[0]);
       case Builtin::nan_is:
         return fmt::format("{}{}.IsNaN({})", dialect_.nan_test_prefix,
                            statement.atoms(0)[0].type.is(Primitive::f32) ? "Single" : "Double", operand(statement, 0));
       case Builtin::printf:
+        if (dialect_.has_portable_builtins) return printed(statement);
         return "printf " + operand(statement, 0) +
                joined(statement.atoms(1), "", [&](const Atom& each) { return " (" + atom(each) + ")"; });
       default: break;
@@ -173,6 +222,17 @@ class FsharpWriter {
     const std::string_view pattern = pattern_of(statement.builtin);
     if (pattern.empty()) context_.refuse(statement);
     return filled(pattern, [&](std::size_t index) { return operand(statement, index); });
+  }
+
+  std::string printed(const Statement& statement) {
+    std::vector<std::string> parts;
+    for (const auto& [text, value] : printed_pieces(context_, statement)) {
+      if (!text.empty()) parts.push_back(quoted_string(text));
+      if (value != nullptr)
+        parts.push_back(value->type.is(Primitive::string) ? atom(*value) : "string (" + atom(*value) + ")");
+    }
+    if (parts.empty()) return "()";
+    return "System.Console.Write(" + joined(parts, " + ", [](const std::string& part) { return part; }) + ")";
   }
 
   std::string macro(const Statement& statement) {
@@ -195,11 +255,14 @@ class FsharpWriter {
         size.type.is(Primitive::i32) ? atom(size) : fmt::format("System.Convert.ToInt32({})", atom(size)));
   }
 
-  static std::string length(const Statement& statement) {
+  std::string length(const Statement& statement) const {
     static constexpr std::array<std::string_view, 8> targets = {"SByte", "Int16",  "",       "Int64",
                                                                 "Byte",  "UInt16", "UInt32", "UInt64"};
     const std::string_view target = targets[statement.subject.variant()];
-    return (target.empty() ? "" : fmt::format("System.Convert.To{} ", target)) + operand(statement, 0) + ".Length";
+    const bool counts_bytes = dialect_.strings_are_utf8 && statement.is(Builtin::string_length);
+    return (target.empty() ? "" : fmt::format("System.Convert.To{} ", target)) +
+           (counts_bytes ? "(System.Text.Encoding.UTF8.GetByteCount(" + operand(statement, 0) + "))"
+                         : operand(statement, 0) + ".Length");
   }
 
   std::string layout(const Statement& statement) {
@@ -214,10 +277,18 @@ class FsharpWriter {
 
   std::string union_tag(const Atom& variable) {
     const std::string_view name = types_.name(variable.type);
-    if (!dialect_.union_tag_by_map) {
+    if (dialect_.tag_lookup == TagLookup::reflection) {
       return fmt::format("(fst (Reflection.FSharpValue.GetUnionFields({}, typeof<{}>))).Tag", atom(variable), name);
     }
     std::size_t index = 0;
+    if (dialect_.tag_lookup == TagLookup::match) {
+      const std::string arms = joined(variable.type.members(), " ", [&](Type payload) {
+        const std::size_t position = index++;
+        return fmt::format("| {}{} -> {}", union_case(variable.type, position, {}),
+                           context_.variables_of(payload).empty() ? "" : " _", variable.type.tag(position, dialect_));
+      });
+      return fmt::format("(match {} with {})", atom(variable), arms);
+    }
     const std::string entries = joined(variable.type.members(), "; ",
                                        [&](Type /*payload*/) { return fmt::format("{0}_{1}, {1}", name, index++); });
     return fmt::format("[ {} ] |> Map |> Map.find {}", entries, atom(variable));
@@ -272,33 +343,43 @@ class FsharpWriter {
               Type result) {
     std::string text = fmt::format("{}{} ({}){} : ", name, number, typed_list(function.parameters), argument);
     text.append(types_.name(result)).append(" =\n");
-    context_.in_callee([&] { write_block(Lines(text).indented(), function.block); });
+    context_.in_callee([&] { write_body(Lines(text).indented(), function.block); });
     functions_.push_back(std::move(text));
+  }
+
+  /// What goes before a function's number.
+  std::string stem(const Specialization& function, const char* separator, const char* unnamed) const {
+    const std::string name = dialect_.uses_source_names ? fsharp_identifier(function.output_name) : "";
+    return name.empty() ? unnamed : name + separator;
   }
 
   std::string call_method(const Statement& statement) {
     const std::size_t number = context_.number_callee(methods_, statement, [&](std::size_t fresh) {
       const Specialization& method = context_.callee(statement);
-      define("method", fresh, method, "", method.type);
+      define(stem(method, "_", "method"), fresh, method, "", method.type);
     });
-    return fmt::format("method{}({})", number, list(statement.atoms(0)));
+    return fmt::format("{}{}({})", stem(context_.callee(statement), "_", "method"), number, list(statement.atoms(0)));
   }
 
   std::string make_closure(const Statement& statement) {
     const std::size_t number = context_.number_callee(closures_, statement, [&](std::size_t fresh) {
       const Specialization& closure = context_.callee(statement);
-      if (closure.type.form() != FunctionForm::plain) context_.refuse(closure.type);
+      types_.require_function(closure.type);
       const std::string argument =
           fmt::format(" {}({})", closure.argument.size() > 1 ? "struct " : "", typed_list(closure.argument));
-      define("closure", fresh, closure, argument, closure.type.second());
+      define(stem(closure, "_c", "closure"), fresh, closure, argument, closure.type.second());
     });
-    return fmt::format("closure{}({})", number, list(statement.atoms(0)));
+    return fmt::format("{}{}({})", stem(context_.callee(statement), "_c", "closure"), number, list(statement.atoms(0)));
   }
 
   Context context_;
   const Dialect& dialect_;
   FsharpTypes types_{context_};
   Numbering methods_, closures_;
+  /// The variables of the current function that something assigns to.
+  tsl::robin_set<Word> assigned_;
+  bool indexes_bytes_ = false;
+  bool slices_bytes_ = false;
   /// In the order that they were finished.
   std::vector<std::string> functions_;
 };

@@ -41,8 +41,25 @@ class ArmTypes {
 
 template <class Arm>
 Type validate_in_place(Evaluator& evaluator, Arm&& arm) {
-  return evaluator.heap().temporarily(
-      [&] { return evaluator.builder().discarding([&] { return evaluator.type_of(arm()); }); });
+  Builder& builder = evaluator.builder();
+  const bool is_apart = evaluator.program().dialect.numbers_validations_apart;
+  const Word next_variable = builder.next_variable();
+  if (is_apart) builder.set_next_variable(std::max(next_variable, first_validation_variable));
+  const Type type =
+      evaluator.heap().temporarily([&] { return builder.discarding([&] { return evaluator.type_of(arm()); }); });
+  if (is_apart) builder.set_next_variable(next_variable);
+  return type;
+}
+
+/// The field that is the current backend's.
+Name own_arm(const Evaluator& evaluator, Record& arms) {
+  const Name backend = evaluator.backend();
+  if (arms.find(backend) != nullptr) return backend;
+  for (const BackendFallback& fallback : evaluator.program().dialect.backend_fallbacks) {
+    if (fallback.backend != backend.text()) continue;
+    if (const Name arm = evaluator.program().name(fallback.arm); arms.find(arm) != nullptr) return arm;
+  }
+  return backend;
 }
 
 Value* chosen_or_fail(const Call& call, Value* chosen) {
@@ -96,12 +113,13 @@ Value* switch_on_record(const Call& call) {
   Evaluator& evaluator = call.evaluator;
   auto& arms = evaluator.expect<Record>(call.term(0), "a record with a function of `()` for each backend");
   const Name current = evaluator.backend();
+  const Name own = own_arm(evaluator, arms);
   ArmTypes types(evaluator);
   Value* chosen = nullptr;
   for (std::size_t index = 0; index < arms.shape.size(); ++index) {
     const Name backend = arms.shape.name(index);
     Value* thunk = arms.members()[index];
-    if (backend == current) {
+    if (backend == own) {
       chosen = evaluator.apply(thunk, call.heap.unit());
       types.add(evaluator.type_of(chosen));
     } else if (evaluator.program().validation == Validation::in_place ||
@@ -124,7 +142,7 @@ Value* builtin::backend_switch(const Call& call) {
 
 Value* builtin::unsafe_backend_switch(const Call& call) {
   auto& arms = call.evaluator.expect<Record>(call.term(0), "a record with a function of `()` for each backend");
-  return call.evaluator.apply(chosen_or_fail(call, arms.find(call.evaluator.backend())), call.heap.unit());
+  return call.evaluator.apply(chosen_or_fail(call, arms.find(own_arm(call.evaluator, arms))), call.heap.unit());
 }
 
 }  // namespace hopacsota::core::eval

@@ -63,7 +63,12 @@ class Converter {
   Value* box(const UnionCase& known) {
     const Statement statement{
         .operation = Operation::box, .subject = known.cases, .detail = case_index(known.cases, known.name())};
-    return evaluator_.builder().emit(statement, {convert_part(known.payload())}, known.type);
+    Value* payload = convert_part(known.payload());
+    if (evaluator_.program().dialect.erases_growing_indices) {
+      require_same_layout(evaluator_, known.cases.members()[statement.detail], evaluator_.type_of(payload),
+                          "at run time, this case of the union holds another type");
+    }
+    return evaluator_.builder().emit(statement, {payload}, known.type);
   }
 
   Evaluator& evaluator_;

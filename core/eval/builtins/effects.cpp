@@ -27,6 +27,12 @@ Value* record_argument(const Call& call, std::size_t index) {
   return &call.evaluator.expect<Record>(dyn(call.evaluator, call.term(index)), "a record");
 }
 
+/// A hint for a C compiler.
+Value* pragma(const Call& call, std::initializer_list<Value*> values) {
+  return call.evaluator.program().dialect.has_portable_builtins ? call.heap.unit()
+                                                                : call.emit(values, call.types().unit());
+}
+
 Type python_object(const Call& call) {
   const MacroPart text{static_cast<Word>(lowered::PieceKind::text), call.evaluator.program().name("object").word()};
   return call.types().macro({&text, 1});
@@ -68,10 +74,37 @@ Value* builtin::printf(const Call& call) {
 Value* builtin::pragma_unroll_push(const Call& call) {
   Value* count = call.term(0);
   call.literal(count, Primitive::i32, "an i32 literal");
-  return call.emit({count}, call.types().unit());
+  return pragma(call, {count});
 }
 
-Value* builtin::pragma_unroll_pop(const Call& call) { return call.emit({}, call.types().unit()); }
+Value* builtin::pragma_unroll_pop(const Call& call) { return pragma(call, {}); }
+
+Value* builtin::stdout_flush(const Call& call) { return call.emit({}, call.types().unit()); }
+
+Value* builtin::monotonic_delay(const Call& call) {
+  Value* milliseconds = call.term(0);
+  if (call.literal(milliseconds, Primitive::i32, "an i32 literal").as_signed() < 0)
+    call.evaluator.fail_with_value(ErrorCode::out_of_range, "a delay cannot be negative", milliseconds);
+  return call.emit({milliseconds}, call.types().unit());
+}
+
+// No backend here has these four, so they last only in a discarded arm.
+
+Value* builtin::export_function(const Call& call) {
+  const auto [name, function] = call.terms<2>();
+  call.string_literal(name);
+  if (function->form != Form::function)
+    call.evaluator.fail_expecting("a function that is known at compile time", function);
+  return call.emit({name, dyn(call.evaluator, function)}, call.types().unit());
+}
+
+Value* builtin::gpu_stage_boundary(const Call& call) {
+  Value* value = call.term(0);
+  call.emit({}, call.types().unit());
+  return value;
+}
+Value* builtin::gpu_carry_in(const Call& call) { return gpu_stage_boundary(call); }
+Value* builtin::gpu_carry_out(const Call& call) { return gpu_stage_boundary(call); }
 
 Value* builtin::to_python_record(const Call& call) {
   return call.emit({record_argument(call, 0)}, python_object(call));

@@ -77,6 +77,28 @@ Value* builtin::array_index_set(const Call& call) {
   return call.emit({&array, index, element_for(call.evaluator, array.type, call.term(2))}, call.types().unit());
 }
 
+Value* builtin::array_fetch_add(const Call& call) {
+  Variable& array = array_argument(call, 0);
+  const Type element = array.type.inner();
+  if (!element.is(Primitive::i32) && !element.is(Primitive::u32) && !element.is(Primitive::i64) &&
+      !element.is(Primitive::u64))
+    call.evaluator.fail_expecting("an array of i32, u32, i64 or u64", &array);
+  Value* index = integer_argument(call, 1);
+  return call.emit({&array, index, element_for(call.evaluator, array.type, call.term(2))}, element);
+}
+
+Value* builtin::assign(const Call& call) {
+  const auto [target, value] = call.terms<2>();
+  const Type type = call.evaluator.expect<Variable>(target, "a run-time variable, such as `~x` binds").type;
+  call.evaluator.require_same(type, call.evaluator.type_of(value), "this variable is assigned a value of another type");
+  Value* result =
+      call.emit({target, value->form == Form::literal ? value : dyn(call.evaluator, value)}, call.types().unit());
+  call.evaluator.builder().forget_results();
+  return result;
+}
+
+Value* builtin::layout_to_heap_refs(const Call& call) { return to_layout(call, Layout::heap_refs); }
+Value* builtin::layout_to_stack_refs(const Call& call) { return to_layout(call, Layout::stack_refs); }
 Value* builtin::layout_to_heap(const Call& call) { return to_layout(call, Layout::heap); }
 Value* builtin::layout_to_heap_mutable(const Call& call) { return to_layout(call, Layout::heap_mutable); }
 Value* builtin::layout_to_stack_mutable(const Call& call) { return to_layout(call, Layout::stack_mutable); }

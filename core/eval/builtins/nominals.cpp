@@ -6,17 +6,49 @@
 namespace hopacsota::core::eval {
 namespace {
 
+/// Puts the fields of each record in the order that the type has them.
+Value* aligned(Evaluator& evaluator, Value* value, Type type) {
+  const auto part = [&](Value* inner, Type wanted) {
+    return evaluator.deeper([&] { return aligned(evaluator, inner, wanted); });
+  };
+  if (!evaluator.program().dialect.aligns_records || evaluator.type_of(value) == type) return value;
+  if (auto* pair = value->as<Pair>(); pair != nullptr && type.is(Sort::pair)) {
+    Value* first = part(pair->first, type.first());
+    return evaluator.heap().pair(first, part(pair->second, type.second()));
+  }
+  auto* record = value->as<Record>();
+  if (record == nullptr || !type.is(Sort::record) || record->shape.size() != type.shape().size() ||
+      !std::ranges::all_of(type.shape().fields(),
+                           [&](const Field& field) { return record->find(field.name) != nullptr; }))
+    return value;
+  return evaluator.heap().record(type.shape(), [&](std::size_t index) {
+    return part(record->find(type.shape().name(index)), type.members()[index]);
+  });
+}
+
 Value* construct_case(Evaluator& evaluator, Value* value, Type type, Type cases) {
-  auto& tagged = evaluator.expect<Pair>(value, "a pair of a case's symbol and its value");
-  const Name name = evaluator.expect_symbol(tagged.first);
-  const Type payload = evaluator.type_of(tagged.second);
+  auto* tagged = &evaluator.expect<Pair>(value, "a pair of a case's symbol and its value");
+  const Name name = evaluator.expect_symbol(tagged->first);
+  const Type payload = evaluator.type_of(tagged->second);
   const auto index = cases.shape().find(name);
-  if (!index) evaluator.fail_absent(name, show_briefly(evaluator.code(), cases));
-  evaluator.require_same(cases.members()[*index], payload, "this case of the union holds another type");
-  return evaluator.heap().union_case(&tagged, type, cases);
+  if (!index) {
+    if (!evaluator.program().dialect.drops_uninhabited_cases || !is_uninhabited(evaluator, payload))
+      evaluator.fail_absent(name, show_briefly(evaluator.code(), cases));
+    const Name message = evaluator.program().name("spiral: union case ruled out by partial evaluation");
+    return evaluator.builder().emit(Statement::of(Builtin::fail_with, type),
+                                    {evaluator.heap().literal(Literal::of_string(message))}, type);
+  }
+  const Type wanted = cases.members()[*index];
+  if (payload != wanted && !differ_only_in_indices(evaluator, wanted, payload)) {
+    Value* ordered = aligned(evaluator, tagged->second, wanted);
+    evaluator.require_same(wanted, evaluator.type_of(ordered), "this case of the union holds another type");
+    tagged = &evaluator.heap().pair(tagged->first, ordered)->get<Pair>();
+  }
+  return evaluator.heap().union_case(tagged, type, cases);
 }
 
 const lowered::Instance* instance_of(Evaluator& evaluator, lowered::PrototypeId prototype, Type type) {
+  if (type == evaluator.program().erased_index) fail_on_erased_index(evaluator);
   const Type head = evaluator.expect(type.head(), Sort::nominal, "a nominal or a union");
   const auto& instances = evaluator.code()[head.nominal()].instances;
   const auto found = std::ranges::find(instances, prototype, &lowered::Instance::prototype);
@@ -38,7 +70,7 @@ lowered::PrototypeId expect_prototype(Evaluator& evaluator, Value* value) {
 Value* construct(Evaluator& evaluator, Value* value, Type type) {
   const Type opened = evaluator.open(type);
   if (opened.is(Sort::union_of)) return construct_case(evaluator, value, type, opened);
-  value = with_ranks_of(evaluator, value, {});
+  value = aligned(evaluator, with_ranks_of(evaluator, value, {}), opened);
   evaluator.require_same(opened, evaluator.type_of(value), "this nominal wraps another type");
   return evaluator.heap().nominal(value, type);
 }
@@ -57,6 +89,11 @@ Value* find_instance(Evaluator& evaluator, lowered::PrototypeId prototype, Type 
 Value* builtin::nominal_create(const Call& call) {
   Value* value = call.term(0);
   return construct(call.evaluator, value, call.type(1));
+}
+
+Value* builtin::nominal_name(const Call& call) {
+  const Type head = call.evaluator.expect(call.type(0).head(), Sort::nominal, "a nominal or a union");
+  return call.heap.literal(Literal::of_string(call.evaluator.code()[head.nominal()].name));
 }
 
 Value* builtin::nominal_strip(const Call& call) {

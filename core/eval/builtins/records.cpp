@@ -107,7 +107,11 @@ Value* evaluate_record(Evaluator& evaluator, const lowered::Record& node, Frame 
   evaluator.move_to(node.at);
   const auto path = evaluator.code()[node.path];
   if (path.empty()) return update(evaluator, node, frame, {});
-  return update_at(evaluator, node, frame, evaluator.evaluate(path[0], frame), path.subspan(1));
+  Value* base = evaluator.evaluate(path[0], frame);
+  if (auto* nominal = base->as<Nominal>();
+      nominal != nullptr && path.size() == 1 && evaluator.program().dialect.updates_keep_types)
+    return construct(evaluator, update_at(evaluator, node, frame, nominal->inner, {}), nominal->type);
+  return update_at(evaluator, node, frame, base, path.subspan(1));
 }
 
 Value* evaluate_module(Evaluator& evaluator, const lowered::Module& node) {

@@ -156,7 +156,11 @@ Value* builtin::heap_union_type_is(const Call& call) { return call.heap.boolean(
 
 Value* builtin::type_eq(const Call& call) {
   const Type first = call.type(0);
-  return call.heap.boolean(first == call.type(1));
+  const Type second = call.type(1);
+  if ((has_erased_index(call.evaluator, first) || has_erased_index(call.evaluator, second)) &&
+      call.evaluator.matches(first, second, call.frame, true))
+    fail_on_erased_index(call.evaluator);
+  return call.heap.boolean(first == second);
 }
 
 Value* builtin::exists_strip(const Call& call) {

@@ -16,7 +16,9 @@ std::u16string units_of(const Call& call, Value* string) {
   call.evaluator.charge(text.size() / 64);
   if (!call.evaluator.program().strings_are_bytes) return to_utf16(text);
   std::u16string bytes;
-  for (const char byte : text) bytes += static_cast<char16_t>(character_of_byte(byte).bits);
+  // In F#, a byte becomes the `char` of the same number.
+  const bool is_c = call.evaluator.program().backend.text() == "C";
+  for (const unsigned char byte : text) bytes += static_cast<char16_t>(is_c ? character_of_byte(byte).bits : byte);
   return bytes;
 }
 
@@ -40,6 +42,32 @@ bool are_literals(const Call& call, std::span<Value* const> values) {
   call.primitive_type(values[0], is_string, "a string");
   for (Value* index : values.subspan(1)) call.primitive_type(index, is_integer, "an integer");
   return std::ranges::all_of(values, [](const Value* value) { return value->form == Form::literal; });
+}
+
+std::int64_t position_of(Value* index) {
+  const Literal literal = index->get<LiteralValue>().literal();
+  return is_signed_integer(literal.type) ? literal.as_signed()
+                                         : static_cast<std::int64_t>(std::min<Word>(literal.bits, INT64_MAX));
+}
+
+Value* as_i32(const Call& call, Value* index) {
+  const std::int64_t position = position_of(index);
+  if (position != static_cast<std::int32_t>(position))
+    call.evaluator.fail_with_value(ErrorCode::out_of_range, "a position in a string must fit in an i32", index);
+  return call.heap.literal(Literal::of_integer(Primitive::i32, position));
+}
+
+/// A slice may be empty. One that is out of range, or cuts a character, is left to fail at run time.
+Value* checked_slice(const Call& call, const std::array<Value*, 3>& values) {
+  const std::string_view text = call.string_literal(values[0]).text();
+  const std::int64_t first = position_of(as_i32(call, values[1]));
+  const std::int64_t end = position_of(as_i32(call, values[2])) + 1;
+  if (first >= 0 && first <= end && end <= std::ssize(text)) {
+    const std::string_view bytes = text.substr(first, end - first);
+    if (first_invalid_utf8(bytes) == std::string_view::npos) return string_of(call, bytes);
+  }
+  return call.emit_shared({values[0], as_i32(call, values[1]), as_i32(call, values[2])},
+                          call.types().primitive(Primitive::string));
 }
 
 void append_strings(const Call& call, Value* value, std::string& text) {
@@ -72,6 +100,8 @@ Value* builtin::string_index(const Call& call) {
   if (!are_literals(call, values))
     return call.emit_shared({values[0], values[1]}, call.types().primitive(Primitive::character));
   const std::u16string units = units_of(call, values[0]);
+  if (call.evaluator.program().dialect.strings_are_utf8 && values[1]->get<LiteralValue>().bits >= units.size())
+    return call.emit_shared({values[0], as_i32(call, values[1])}, call.types().primitive(Primitive::character));
   return call.heap.literal({Primitive::character, units[position_in(call, units, values[1])]});
 }
 
@@ -79,6 +109,7 @@ Value* builtin::string_slice(const Call& call) {
   const auto values = call.terms<3>();
   if (!are_literals(call, values))
     return call.emit_shared({values[0], values[1], values[2]}, call.types().primitive(Primitive::string));
+  if (call.evaluator.program().dialect.strings_are_utf8) return checked_slice(call, values);
   const std::u16string units = units_of(call, values[0]);
   const std::size_t first = position_in(call, units, values[1]);
   const std::size_t last = position_in(call, units, values[2], first);
@@ -95,11 +126,24 @@ Value* builtin::string_slice(const Call& call) {
 }
 
 Value* builtin::static_string_concat(const Call& call) {
+  Value* pieces = call.term(0);
+  if (auto* pair = pieces->as<Pair>(); pair != nullptr && call.evaluator.program().dialect.has_portable_builtins &&
+                                       (pair->first->form == Form::variable || pair->second->form == Form::variable)) {
+    call.primitive_type(pair->first, is_string, "a string");
+    return call.emit_shared({pair->first, pair->second}, call.primitive_type(pair->second, is_string, "a string"));
+  }
   std::string text;
-  append_strings(call, call.term(0), text);
+  append_strings(call, pieces, text);
   // Two halves of a surrogate pair may have met.
   constexpr char surrogate_lead = '\xED';
   return string_of(call, text.find(surrogate_lead) == std::string::npos ? text : from_utf16(to_utf16(text)));
+}
+
+Value* builtin::prim_to_string(const Call& call) {
+  Value* value = call.term(0);
+  call.primitive_type(
+      value, [](Primitive type) { return !is_float(type) && !is_string(type); }, "an integer, a bool or a char");
+  return call.emit_shared({value}, call.types().primitive(Primitive::string));
 }
 
 Value* builtin::string_lit_to_symbol(const Call& call) { return call.heap.symbol(call.string_literal(call.term(0))); }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/base/name_style.h"
 #include "core/eval/builtins/builtins.h"
 
 namespace hopacsota::core::eval {
@@ -145,6 +146,12 @@ Value* apply_to_case(const Call& call, Value* function, Type cases, std::size_t 
   return call.evaluator.apply(function, call.heap.pair(call.heap.symbol(cases.shape().name(index)), payload));
 }
 
+std::optional<std::size_t> known_case(Evaluator& evaluator, Value* value, Type cases) {
+  if (auto* known = value->as<UnionCase>()) return case_index(cases, known->name());
+  const Knowledge known(evaluator, *run_time_union(value));
+  return known.payload != nullptr ? std::optional<std::size_t>(known.case_index) : std::nullopt;
+}
+
 }  // namespace
 
 std::uint32_t case_index(Type cases, Name name) { return cases.shape().find(name).value_or(Arm::fallback); }
@@ -213,10 +220,44 @@ Value* builtin::unbox_two(const Call& call) {
 Value* builtin::union_tag(const Call& call) {
   Value* value = call.term(0);
   const Type cases = expect_union(call, value);
-  if (auto* known = value->as<UnionCase>()) return call.heap.i32(case_index(cases, known->name()));
-  Variable* subject = run_time_union(value);
-  const Knowledge known(call.evaluator, *subject);
-  return known.payload != nullptr ? call.heap.i32(known.case_index) : call.emit_shared({subject}, call.types().i32());
+  if (const auto index = known_case(call.evaluator, value, cases))
+    return call.heap.i32(static_cast<std::uint32_t>(cases.tag(*index, call.evaluator.program().dialect)));
+  return call.emit_shared({run_time_union(value)}, call.types().i32());
+}
+
+Value* builtin::union_case_name(const Call& call) {
+  Evaluator& evaluator = call.evaluator;
+  Value* value = call.term(0);
+  constexpr std::string_view takes = R"(a union, and perhaps "exact", "lower", "initial", "snake" or "kebab")";
+  std::string_view style = "exact";
+  if (auto* both = value->as<Pair>()) {
+    if (both->second->as<Pair>() != nullptr) call.fail_malformed(takes);
+    style = call.string_literal(both->second).text();
+    value = both->first;
+  }
+  const Type cases = expect_union(call, value);
+  const auto text = [&](std::string_view name) {
+    const std::optional<std::string> styled = in_style(name, style);
+    if (!styled) call.fail_malformed(takes);
+    return call.heap.literal(Literal::of_string(evaluator.intern(*styled)));
+  };
+  const std::size_t count = cases.shape().size();
+  if (const auto index = count == 1 ? 0 : known_case(evaluator, value, cases))
+    return text(cases.shape().name(*index).text());
+
+  Builder& builder = evaluator.builder();
+  SmallVector<Argument> names;
+  for (std::size_t index = 0; index < count; ++index) {
+    while (names.size() < cases.tag(index, evaluator.program().dialect))
+      names.push_back({builder.atoms_of(dyn(evaluator, text("")))});
+    names.push_back({builder.atoms_of(dyn(evaluator, text(cases.shape().name(index).text())))});
+  }
+  const Type string = call.types().primitive(Primitive::string);
+  Value* table =
+      builder.emit({.operation = Operation::array_literal, .subject = string, .arguments = builder.keep(names)}, {},
+                   call.types().array(string));
+  Value* tag = builder.emit_shared(Statement::of(Builtin::union_tag), {run_time_union(value)}, call.types().i32());
+  return builder.emit(Statement::of(Builtin::array_index), {table, tag}, string);
 }
 
 Value* builtin::union_untag(const Call& call) {
@@ -226,10 +267,15 @@ Value* builtin::union_untag(const Call& call) {
   Value* on_other = call.term(3);
   Value* tag = call.term(1);
   evaluator.require_same(call.types().i32(), evaluator.type_of(tag), "the tag of a union must be an i32");
+  const auto tag_of = [&](std::size_t position) {
+    return static_cast<std::uint32_t>(cases.tag(position, evaluator.program().dialect));
+  };
   auto* variable = tag->as<Variable>();
   if (Value* known = variable != nullptr ? evaluator.builder().assumed(call.builtin, *variable) : tag) {
     const Literal index = known->get<LiteralValue>().literal();
-    if (index.bits < cases.shape().size()) return apply_to_member(evaluator, on_case, cases, index.bits);
+    for (std::size_t position = 0; position < cases.shape().size(); ++position) {
+      if (tag_of(position) == index.bits) return apply_to_member(evaluator, on_case, cases, position);
+    }
     evaluator.fail(ErrorCode::out_of_range,
                    fmt::format("a union of {} cases has no tag {}", cases.shape().size(), index.as_signed()));
   }
@@ -238,10 +284,10 @@ Value* builtin::union_untag(const Call& call) {
   arms.add_fallback(on_other);
   for (std::uint32_t index = 0; index < cases.shape().size(); ++index) {
     const Builder::Scope scope = evaluator.builder().open();
-    evaluator.builder().assume(call.builtin, *variable, call.heap.i32(index));
+    evaluator.builder().assume(call.builtin, *variable, call.heap.i32(tag_of(index)));
     arms.add(close_block(evaluator, scope,
                          evaluator.under_branch([&] { return apply_to_member(evaluator, on_case, cases, index); })),
-             index);
+             tag_of(index));
   }
   return arms.emit_switch(*variable);
 }

@@ -87,7 +87,8 @@ class Printer {
   }
 
   void write_form(Type type, int around) {
-    constexpr std::array<std::string_view, 3> layouts = {"heap ", "mut ", "stack_mut "};
+    constexpr std::array<std::string_view, layout_names.size()> layouts = {"heap ", "mut ", "stack_mut ", "heap_refs ",
+                                                                           "stack_refs "};
     switch (type.sort()) {
       case Sort::empty: return put("void");
       case Sort::unit: return put("()");
