@@ -30,7 +30,7 @@ struct Limits {
   /// The bodies of the whole build, their steps, and the MiB of their keys, results and open evaluations.
   std::uint64_t bodies = 1'000'000;
   std::uint64_t build_steps = 250'000'000;
-  std::uint64_t build_mebibytes = 1024;
+  std::uint64_t build_mebibytes = 768;
 };
 
 struct BuildOptions {

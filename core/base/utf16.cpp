@@ -43,7 +43,7 @@ std::string from_utf16(std::u16string_view units) {
   for (std::size_t at = 0; at < units.size(); ++at) {
     char32_t point = units[at];
     if (is_high(point) && at + 1 < units.size() && is_low(units[at + 1])) {
-      point = first_astral + ((point - first_high) << 10) + (units[++at] - first_low);
+      point = first_astral + ((point - first_high) << 10) + (static_cast<char32_t>(units[++at]) - first_low);
     }
     std::array<utf8proc_uint8_t, 4> bytes{};
     const auto length = utf8proc_encode_char(static_cast<utf8proc_int32_t>(point), bytes.data());

@@ -2,11 +2,20 @@
 
 #include <utf8proc.h>
 
+#include <cstring>
+
 namespace hopacsota::core {
 
 std::size_t first_invalid_utf8(std::string_view text) {
   const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
   for (std::size_t at = 0; at < text.size();) {
+    if (std::uint64_t eight = 0; at + sizeof eight <= text.size()) {
+      std::memcpy(&eight, bytes + at, sizeof eight);
+      if ((eight & 0x8080808080808080U) == 0) {
+        at += sizeof eight;
+        continue;
+      }
+    }
     if (bytes[at] < 0x80) {
       ++at;
       continue;

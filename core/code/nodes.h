@@ -199,6 +199,8 @@ struct Record : TermOf<TermKind::record> {
   List<TermId> path;
   List<FieldUpdate> updates;
   List<FieldName> removals;
+  /// Unless it is 0, the result is only read by field or updated, and so on for this many updates in a row.
+  std::uint32_t drafts;
 };
 
 struct Member {

@@ -16,6 +16,13 @@ struct SourceFile {
   /// With no byte order mark, and `\n` as its only line end.
   std::string text;
   std::vector<std::uint32_t> line_starts;
+  /// Places inside long lines, so that finding a column never reads far.
+  struct Milestone {
+    std::uint32_t offset;
+    /// The characters of its line before it.
+    std::uint32_t characters;
+  };
+  std::vector<Milestone> milestones;
 };
 
 /// A place as people count it: from 1, and in characters.

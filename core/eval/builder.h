@@ -18,6 +18,8 @@ struct CaseFact {
   std::uint32_t case_index;
   /// Null if the case is ruled out.
   Value* payload;
+  /// How many facts in a row, up to this one, are about its variable.
+  std::size_t run = 1;
 };
 
 /// Collects the residual of one body, and knows what holds in the block being built.
@@ -41,7 +43,10 @@ class Builder {
   /// What is known of an operation on a variable, in this block and those inside it.
   void assume(Builtin builtin, const Variable& variable, Value* result);
   Value* assumed(Builtin builtin, const Variable& variable) const;
-  void assume(CaseFact fact) { case_facts_.push_back(fact); }
+  void assume(CaseFact fact) {
+    if (!case_facts_.empty() && case_facts_.back().variable == fact.variable) fact.run += case_facts_.back().run;
+    case_facts_.push_back(fact);
+  }
   /// Oldest first.
   std::span<const CaseFact> case_facts() const { return std::span(case_facts_).subspan(first_visible_fact_); }
 

@@ -47,6 +47,8 @@ Value* apply_other(Evaluator& evaluator, Value* function, Value* argument) {
     if (variable->type.is(Sort::function)) return apply_closure(evaluator, *variable, argument);
     if (variable->type.is(Sort::layout)) return read_field(evaluator, *variable, evaluator.expect_symbol(argument));
   }
+  if (auto* draft = function->as<Draft>())
+    return read_draft(evaluator, *draft->fields, evaluator.expect_symbol(argument));
   if (function->form == Form::forall)
     evaluator.fail(ErrorCode::wrong_value, "a forall takes a type, and is given a term here");
   evaluator.fail_expecting("a function, a record or a layout", function);

@@ -110,6 +110,15 @@ class Evaluator {
     return stack_.deeper(function);
   }
 
+  /// Stands for a call of `evaluate`, where the caller interprets the node itself.
+  template <class Function>
+  auto as_term(Function&& function) {
+    const Cursor outer = cursor_;
+    const auto result = stack_.deeper(function);
+    cursor_ = outer;
+    return result;
+  }
+
   /// One level of inlining that is no call of a term.
   template <class Function>
   auto nested(Function&& function) {

@@ -181,19 +181,22 @@ Environment read_for_show(Heap& heap, Words key) {
 }
 
 Word name_of_environment(Types& types, Words key) {
-  SmallVector<Word> names;
-  SmallVector<Word> words;
+  // There are no more nodes than words, and a node's name is as long as the node.
+  boost::container::small_vector<Word, 256> scratch(2 * key.size(), boost::container::default_init);
+  Word* const words = scratch.data();
+  Word* const names = words + key.size();
+  std::size_t count = 0;
   for (Words rest = key.subspan(key_prefix); !rest.empty();) {
     const Node node = take_node(rest);
     const bool is_closure = Closure::accepts(node.form);
-    words.assign(
-        1, is_closure ? head_of(Form::function, 0, node.plain.size(), 0) : head_of(node.form, node.variant, 0, 0));
-    words.insert(words.end(), node.plain.begin(), node.plain.end());
+    Word* next = words;
+    *next++ = is_closure ? head_of(Form::function, 0, node.plain.size(), 0) : head_of(node.form, node.variant, 0, 0);
+    for (const Word word : node.plain) *next++ = word;
     if (is_closure) words[1] = static_cast<Word>(node.lambda().body);
-    for (const Word part : node.parts) words.push_back(names[part]);
-    names.push_back(types.intern(words.view()));
+    for (const Word part : node.parts) *next++ = names[part];
+    names[count++] = types.intern({words, next});
   }
-  return names.back();
+  return names[count - 1];
 }
 
 const lowered::Lambda* function_in(Words key) {

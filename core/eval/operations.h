@@ -63,6 +63,9 @@ lowered::TermId choose_typecase_arm(Evaluator& evaluator, const lowered::Typecas
 
 Name evaluate_field_name(Evaluator& evaluator, const lowered::FieldName& field, Frame frame);
 Value* evaluate_record(Evaluator& evaluator, const lowered::Record& node, Frame frame);
+/// The base is a record, a draft, or none.
+Value* update_by_draft(Evaluator& evaluator, const lowered::Record& node, Frame frame, Value* base);
+Value* read_draft(Evaluator& evaluator, const DraftFields& fields, Name name);
 Value* evaluate_module(Evaluator& evaluator, const lowered::Module& node);
 /// Where fields keep their declared order, a record becomes a new one with the ranks that `like` gives its fields.
 Value* with_ranks_of(Evaluator& evaluator, Value* value, Type like);

@@ -30,7 +30,7 @@ struct Program {
 
   Name name(std::string_view text) const { return {names, text}; }
   /// The rank of a field that a record gains at this position.
-  Word rank(std::size_t position) const { return dialect.field_order == FieldOrder::declared ? position : 0; }
+  std::uint32_t rank(std::size_t position) const { return dialect.field_order == FieldOrder::declared ? position : 0; }
 
   const lowered::Code& code;
   const Sources& sources;

@@ -248,6 +248,7 @@ Type Evaluator::type_of(Value* value) {
     case Form::function: return annotation_of(value->get<Closure>());
     case Form::pair:
     case Form::record: break;
+    case Form::draft:
     case Form::set:
     case Form::map: fail(ErrorCode::compile_time_only, "a compile-time set or map has no type");
   }

@@ -23,19 +23,15 @@ class PackageWalk {
     }
     for (const Dependency& dependency : dependencies) {
       const Module* exports = dependency.package->exports;
-      checker_.include(outermost_, dependency.is_included ? *exports : wrapped(dependency.name, exports),
-                       [](Space, Name) { return nullptr; });
+      checker_.make_visible(outermost_, dependency.is_included ? *exports : wrapped(dependency.name, exports),
+                            [](Space, Name) { return nullptr; });
       for (const Nominal* family : dependency.package->erased_families) {
         if (std::ranges::count(package_.erased_families, family) == 0) package_.erased_families.push_back(family);
       }
-      for (const Instance* instance : dependency.package->instances) {
-        const Instance* rival = checker_.instances().find(instance->prototype, instance->nominal);
-        if (rival == nullptr || instance->precedence < rival->precedence) checker_.instances().add(instance);
-      }
+      package_.instances.include(dependency.package->instances, package_.arena);
     }
     checker_.scopes().push_layer(&outermost_);
     package_.exports = folder(modules);
-    package_.instances = checker_.instances().all();
   }
 
  private:

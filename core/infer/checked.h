@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "core/diagnostics/diagnostic.h"
-#include "core/infer/global.h"
+#include "core/infer/instance_set.h"
 #include "core/syntax/ast.h"
 #include "sched/support/arena.h"
 
@@ -79,8 +79,8 @@ struct CheckedPackage {
   std::vector<Diagnostic> diagnostics;
   /// In the order of the package file.
   std::deque<CheckedFile> files;
-  /// Every instance in force at the end of the package, its dependencies' included: one per prototype and nominal.
-  std::vector<const Instance*> instances;
+  /// Every instance in force at the end of the package, its dependencies' included.
+  Instances instances;
   /// The unions that have one layout for every index, its dependencies' included.
   std::vector<const Nominal*> erased_families;
   const Module* exports = nullptr;

@@ -39,7 +39,8 @@ const Type* Checker::report_absent(std::string_view owner, Name member, Range at
 }
 
 Meaning Checker::look_up(Space space, syntax::Identifier name) {
-  const Meaning meaning = scopes_.find(space, name.name);
+  Meaning meaning = scopes_.find(space, name.name);
+  if (meaning.local.draft != nullptr) meaning.local.type = type_of(*meaning.local.draft);
   if (meaning.is_bound) return meaning;
   if (space == Space::term) unbound_terms_.push_back(name.name);
   const char* noun = std::array{"term", "type", "constraint"}[static_cast<std::size_t>(space)];

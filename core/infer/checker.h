@@ -6,9 +6,11 @@
 //
 // A `let` is generalized by levels. Bottom-up code only has its names resolved.
 
+#include <deque>
 #include <functional>
 #include <string>
 
+#include "core/base/record_draft.h"
 #include "core/infer/check.h"
 #include "core/infer/scopes.h"
 #include "core/infer/unifier.h"
@@ -18,6 +20,14 @@ namespace hopacsota::core::infer {
 /// The mentions of a recursive function inside its own block. Their type arguments are known only afterwards.
 struct PendingMentions {
   std::vector<syntax::TermId> mentions;
+};
+
+using FieldTypes = RecordDraft<const Type*>;
+
+/// The type of a wide record in a chain of updates. It is made only if the record is used whole.
+struct LocalDraft {
+  FieldTypes fields;
+  const Type* type = nullptr;
 };
 
 /// Names that a statement adds: to what the rest of its file sees, and, unless they are only opened, to its exports.
@@ -31,15 +41,18 @@ class Checker {
   Checker(CheckedPackage& package, const CheckOptions& options, sched::Interner& names, sched::Stack& stack);
 
   Scopes& scopes() { return scopes_; }
-  Instances& instances() { return instances_; }
   TypeStore& store() { return store_; }
 
   // statements.cpp
 
+  using Earlier = std::function<const Global*(Space, Name)>;
+
   /// `names.visible` must be the innermost layer of the scopes.
   void check_file(CheckedFile& file, FileNames names);
   /// Adds the members of a module to another. `earlier` gives what a name has meant so far, for modules to merge with.
-  void include(Module& target, const Module& source, const std::function<const Global*(Space, Name)>& earlier);
+  void include(Module& target, const Module& source, const Earlier& earlier);
+  /// The same for a layer of the scopes, without copying a large module.
+  void make_visible(Module& layer, const Module& source, const Earlier& earlier);
   const Global* module_global(Name name, const Module* module);
 
  private:
@@ -121,6 +134,14 @@ class Checker {
   const Type* record(TermId id, const Type* expected);
   const Type* update_path(const syntax::Record& node, std::size_t depth, const Type* base, const Type* expected);
   const Type* update_fields(const syntax::Record& node, const Type* base, const Type* expected);
+  void set_fields(const syntax::Record& node, std::span<const Name> names, FieldTypes& fields, const Type* base,
+                  const Type* expected);
+  /// Checks the term, if it updates a wide local record; otherwise returns none.
+  LocalDraft* update_draft(TermId id);
+  /// None unless the term reads a field that a draft has.
+  const Type* field_of_draft(const syntax::Apply& node);
+  Local local_of(TermId id) const;
+  const Type* type_of(LocalDraft& draft);
   const Type* update_nominal(const syntax::Record& node, const Type* nominal, const Type* fields);
   /// None unless the type is a nominal around a record.
   const Type* wrapped_record(const Type* type);
@@ -196,6 +217,8 @@ class Checker {
   void allow_visits(const Definition& first, const Definition& last);
   void reset_statement();
   void open_in_file(const Module& module);
+  void include(Module& target, const Module::Member& member, const Earlier& earlier);
+  void define_faulty(const syntax::Statement& statement);
   void default_number(const Type* type);
   template <class Node = Global>
   Node* new_global(GlobalKind sort, Name name, const Definition& definition) {
@@ -240,8 +263,7 @@ class Checker {
   sched::Interner& names_;
   sched::Stack& stack_;
   TypeStore store_;
-  Instances instances_;
-  Unifier unifier_{store_, instances_, *options_.dialect};
+  Unifier unifier_{store_, package_.instances, *options_.dialect};
   Scopes scopes_;
 
   CheckedFile* file_ = nullptr;
@@ -257,8 +279,11 @@ class Checker {
   std::size_t nodes_ = 0;
   std::vector<std::pair<Range, const Type*>> required_;
   std::vector<Name> unbound_terms_;
+  std::deque<LocalDraft> drafts_;
 
   std::vector<Name> made_up_names_;
+  /// What the types of the package may take before its statements get less allowance. It grows with the source.
+  std::size_t memory_allowed_ = std::size_t{256} << 20U;
 };
 
 }  // namespace hopacsota::core::infer

@@ -95,26 +95,67 @@ class Module {
   struct Member {
     Name name;
     std::array<const Global*, spaces.size()> globals = {};
+    /// A bit for each `Role` that it has had.
+    std::uint8_t roles = 0;
 
     const Global* operator[](Space space) const { return globals[static_cast<std::size_t>(space)]; }
   };
+  /// The sorts of member that opening a module has to look at.
+  enum class Role : std::uint8_t { module, type, union_case };
+
+  Module() = default;
+  /// A layer of a scope, in which what `before` has can be found too, and is no member.
+  explicit Module(const Module* before) : before_(before) {}
+  /// The same for a module that hides what is before the layer. It takes the place of copying the members.
+  void lay_over(const Module* opened) { opened_ = opened; }
 
   const Global* find(Space space, Name name) const {
-    const auto found = indices_.find(name);
-    return found == indices_.end() ? nullptr : members_[found->second][space];
+    const Global* global = find_member(space, name);
+    return global != nullptr || before_ == nullptr ? global : find_beneath(space, name);
   }
   /// In the order of their first definitions.
   std::span<const Member> members() const { return members_; }
+  /// The positions of the members that have had a role.
+  std::span<const std::uint32_t> positions(Role role) const { return positions_[static_cast<std::size_t>(role)]; }
 
   void define(Space space, Name name, const Global* global) {
     const auto [found, is_new] = indices_.try_emplace(name, static_cast<std::uint32_t>(members_.size()));
     if (is_new) members_.push_back({name});
     members_[found->second].globals[static_cast<std::size_t>(space)] = global;
+    if (space == Space::term && global->sort == GlobalKind::term) return;
+    if (global->sort == GlobalKind::module) give_role(found->second, Role::module);
+    if (space == Space::type) give_role(found->second, Role::type);
+    if (global->sort == GlobalKind::constructor && as_constructor(global).union_case != nullptr)
+      give_role(found->second, Role::union_case);
   }
 
  private:
+  const Global* find_member(Space space, Name name) const {
+    const auto found = indices_.find(name);
+    return found == indices_.end() ? nullptr : members_[found->second][space];
+  }
+
+  [[gnu::noinline]] const Global* find_beneath(Space space, Name name) const {
+    const Global* global = nullptr;
+    for (const Module* layer = this; global == nullptr && layer->before_ != nullptr; layer = layer->before_) {
+      if (layer->opened_ != nullptr) global = layer->opened_->find_member(space, name);
+      if (global == nullptr) global = layer->before_->find_member(space, name);
+    }
+    return global;
+  }
+
+  void give_role(std::uint32_t position, Role role) {
+    const unsigned bit = 1U << static_cast<unsigned>(role);
+    if ((members_[position].roles & bit) != 0) return;
+    members_[position].roles |= bit;
+    positions_[static_cast<std::size_t>(role)].push_back(position);
+  }
+
   std::vector<Member> members_;
   tsl::robin_map<Name, std::uint32_t> indices_;
+  std::array<std::vector<std::uint32_t>, 3> positions_;
+  const Module* before_ = nullptr;
+  const Module* opened_ = nullptr;
 };
 
 /// The module's namesake among its members, which lends it the members that it lacks; or none.

@@ -62,7 +62,7 @@ bool Checker::instance_fits(const Definition& definition, const Prototype& proto
     return false;
   }
   if (!options_.dialect->checks_instances) return true;
-  if (instances_.find(&prototype, &nominal) != nullptr) {
+  if (package_.instances.find(&prototype, &nominal) != nullptr) {
     return refuse(definition.name.at,
                   fmt::format("`{}` already has an instance of `{}`", nominal.name.text(), prototype.name.text()));
   }
@@ -88,8 +88,9 @@ void Checker::define_instance(const Definition& definition) {
     variables.push_back(declare(id, nominal.parameters[variables.size()]->kind));
   }
   const Types parameters = store_.arena().copy(variables);
-  instances_.add(
-      store_.arena().make<Instance>(prototype, &nominal, file_, &definition, parameters, options_.precedence));
+  package_.instances.add(
+      store_.arena().make<Instance>(prototype, &nominal, file_, &definition, parameters, options_.precedence),
+      store_.arena());
 
   const Type* body = prototype->type->parts[1];
   for (; body->shape == Shape::forall; body = body->parts[1]) variables.push_back(body->parts[0]);

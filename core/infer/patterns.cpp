@@ -14,6 +14,7 @@ using syntax::PatternKind;
 struct Checker::ClauseBindings {
   using Binding = std::pair<Name, const Type*>;
   boost::container::small_vector<Binding, 4> terms;
+  NameIndex index;
   TypeList types;
   std::vector<CaseRefinement> refinements;
 };
@@ -59,11 +60,11 @@ void Checker::dispatch(PatternId id, const Type* subject, ClauseBindings& bindin
       return;
     case PatternKind::variable: {
       const Name name = ast_->get<syntax::VariablePattern>(id).name;
-      const auto earlier = std::ranges::find(bindings.terms, name, &ClauseBindings::Binding::first);
-      if (earlier == bindings.terms.end()) {
+      const std::uint32_t earlier = bindings.index.find(bindings.terms, name, &ClauseBindings::Binding::first);
+      if (earlier == NameIndex::none) {
         bindings.terms.emplace_back(name, subject);
       } else {
-        fit(at, earlier->second, subject);
+        fit(at, bindings.terms[earlier].second, subject);
       }
       return;
     }
@@ -103,6 +104,7 @@ void Checker::dispatch(PatternId id, const Type* subject, ClauseBindings& bindin
 void Checker::record_pattern(PatternId id, const Type* subject, ClauseBindings& bindings) {
   const Type* known = resolve(subject);
   std::vector<TypeStore::Entry> entries;
+  NameIndex index;
   for (const syntax::FieldPattern& field : (*ast_)[ast_->get<syntax::RecordPattern>(id).fields]) {
     const Name name = field_name(field.field);
     const Type* type = store_.error();
@@ -110,11 +112,11 @@ void Checker::record_pattern(PatternId id, const Type* subject, ClauseBindings& 
       type = known->field(name);
       if (type == nullptr) type = report_absent("the record", name, ast_->range(id), known);
     } else if (name) {
-      const auto earlier = std::ranges::find(entries, name, [](const auto& entry) { return entry.field.name; });
-      if (earlier == entries.end())
+      const std::uint32_t earlier = index.find(entries, name, [](const auto& entry) { return entry.field.name; });
+      if (earlier == NameIndex::none)
         entries.push_back({{name, rank(entries.size())}, type = fresh()});
       else
-        type = earlier->type;
+        type = entries[earlier].type;
     }
     pattern(field.pattern, type, bindings);
   }

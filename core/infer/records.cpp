@@ -24,6 +24,21 @@ Entries::iterator find(Entries& entries, Name name) {
   return std::ranges::find(entries, name, [](const TypeStore::Entry& entry) { return entry.field.name; });
 }
 
+FieldTypes fields_of(const Type* record) {
+  FieldTypes fields;
+  for (std::size_t index = 0; record != nullptr && index < record->parts.size(); ++index) {
+    fields.set({record->fields()[index].name, record->fields()[index].rank, record->parts[index]});
+  }
+  return fields;
+}
+
+Entries entries_of(const FieldTypes& fields) {
+  Entries entries;
+  entries.reserve(fields.size());
+  for (const FieldTypes::Entry& entry : fields.entries()) entries.push_back({{entry.name, entry.rank}, entry.member});
+  return entries;
+}
+
 }  // namespace
 
 Name Checker::symbol_of(TermId key) {
@@ -128,42 +143,85 @@ const Type* Checker::update_path(const syntax::Record& node, std::size_t depth, 
 }
 
 const Type* Checker::update_fields(const syntax::Record& node, const Type* base, const Type* expected) {
-  const auto updates = (*ast_)[node.updates];
   std::vector<Name> names;
-  for (const syntax::FieldUpdate& update : updates) names.push_back(field_name(update.field));
+  for (const syntax::FieldUpdate& update : (*ast_)[node.updates]) names.push_back(field_name(update.field));
   for (const syntax::FieldName& removal : (*ast_)[node.removals]) names.push_back(field_name(removal));
-  if (expected != nullptr) expected = resolve(expected);
+  FieldTypes fields = fields_of(base);
+  set_fields(node, names, fields, base, expected != nullptr ? resolve(expected) : nullptr);
+  Entries entries = entries_of(fields);
+  const std::span removed = std::span(names).subspan(node.updates.size);
+  NameIndex index;
+  std::erase_if(
+      entries, [&](const TypeStore::Entry& entry) { return index.find(removed, entry.field.name) != NameIndex::none; });
+  return store_.record(entries);
+}
 
-  Entries entries = entries_of(base);
-  auto name = names.begin();
-  for (; name != names.begin() + node.updates.size; ++name) {
-    const syntax::FieldUpdate& update = updates[name - names.begin()];
-    if (!*name) continue;
+/// The names are those of the updates, and then of the removals. `base` is for an error to show.
+void Checker::set_fields(const syntax::Record& node, std::span<const Name> names, FieldTypes& fields, const Type* base,
+                         const Type* expected) {
+  NameIndex index;
+  for (std::uint32_t position = 0; position < node.updates.size; ++position) {
+    const syntax::FieldUpdate& update = (*ast_)[node.updates][position];
+    const Name name = names[position];
+    if (!name) continue;
     // What is expected of a field says nothing about a value that is then replaced or removed.
-    const bool is_guided = expected != nullptr && expected->shape == Shape::record &&
-                           std::find(name + 1, names.end(), *name) == names.end();
-    const Type* wanted = is_guided ? expected->field(*name) : nullptr;
-    const auto entry = find(entries, *name);
+    const bool is_guided =
+        expected != nullptr && expected->shape == Shape::record && index.find(names, name) == position;
+    const Type* wanted = is_guided ? expected->field(name) : nullptr;
+    const FieldTypes::Entry* entry = fields.find(name);
+    const Type* old = entry != nullptr ? entry->member : nullptr;
     if (update.modifies) {
-      const Type* old =
-          entry != entries.end() ? entry->type : report_absent("the record", *name, update.field.name.at, base);
+      if (old == nullptr) old = report_absent("the record", name, update.field.name.at, base);
       wanted = or_fresh(wanted);
       term(update.value, store_.function(old, wanted));
     } else {
       wanted = term(update.value, wanted);
-      if (entry != entries.end() && options_.dialect->updates_keep_types)
-        require_same_sort(update, entry->type, wanted);
+      if (old != nullptr && options_.dialect->updates_keep_types) require_same_sort(update, old, wanted);
     }
-    if (entry != entries.end()) {
-      entry->type = wanted;
-    } else {
-      entries.push_back({{*name, rank(entries.size())}, wanted});
-    }
+    fields.set({name, rank(fields.size()), wanted});
   }
-  for (; name != names.end(); ++name) {
-    if (const auto entry = find(entries, *name); entry != entries.end()) entries.erase(entry);
+}
+
+Local Checker::local_of(TermId id) const {
+  if (ast_->kind(id) != syntax::TermKind::variable) return {};
+  Local local = scopes_.find(Space::term, ast_->get<syntax::Variable>(id).name).local;
+  if (local.draft != nullptr && local.draft->type == store_.error()) local.draft = nullptr;
+  return local;
+}
+
+LocalDraft* Checker::update_draft(TermId id) {
+  constexpr std::size_t wide = 32;
+  const auto& node = ast_->get<syntax::Record>(id);
+  if (node.path.size != 1 || node.removals.size != 0) return nullptr;
+  const Local base = local_of((*ast_)[node.path].front());
+  const Type* type = base.type != nullptr ? resolve(base.type) : store_.error();
+  if (base.draft == nullptr && (type->shape != Shape::record || type->parts.size() < wide)) return nullptr;
+  FieldTypes fields = base.draft != nullptr ? base.draft->fields : fields_of(type);
+  std::vector<Name> names;
+  for (const syntax::FieldUpdate& update : (*ast_)[node.updates]) {
+    if (update.field.injected != TermId::none) return nullptr;
+    if (update.modifies && fields.find(update.field.name.name) == nullptr) return nullptr;
+    names.push_back(update.field.name.name);
   }
-  return store_.record(entries);
+  const std::size_t errors = package_.diagnostics.size();
+  set_fields(node, names, fields, nullptr, nullptr);
+  drafts_.push_back({std::move(fields), package_.diagnostics.size() == errors ? nullptr : store_.error()});
+  return &drafts_.back();
+}
+
+const Type* Checker::field_of_draft(const syntax::Apply& node) {
+  if (ast_->kind(node.argument) != syntax::TermKind::symbol) return nullptr;
+  const LocalDraft* draft = local_of(node.function).draft;
+  const auto* entry = draft != nullptr ? draft->fields.find(ast_->get<syntax::Symbol>(node.argument).name) : nullptr;
+  return entry != nullptr ? entry->member : nullptr;
+}
+
+const Type* Checker::type_of(LocalDraft& draft) {
+  if (draft.type == nullptr) {
+    Entries entries = entries_of(draft.fields);
+    draft.type = store_.record(entries);
+  }
+  return draft.type;
 }
 
 const Type* Checker::mutable_set(TermId id, const Type* expected) {

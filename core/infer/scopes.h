@@ -9,6 +9,7 @@
 namespace hopacsota::core::infer {
 
 struct PendingMentions;
+struct LocalDraft;
 
 /// A local name. In bottom-up code it has no type.
 struct Local {
@@ -17,6 +18,8 @@ struct Local {
   PendingMentions* pending = nullptr;
   /// Set meanwhile too, if the block is at the top of a file.
   const Global* definition = nullptr;
+  /// In place of the type, for an update of a wide record.
+  LocalDraft* draft = nullptr;
 };
 
 /// What a name means at one place: a global, a local, or nothing.

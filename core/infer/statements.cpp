@@ -24,6 +24,7 @@ void Checker::check_file(CheckedFile& file, FileNames names) {
     } catch (const TypesTooLarge&) {
       report(ErrorCode::type_too_large, definitions.front().name.at,
              "the types in this definition grow too large to check: wrap their repeated parts in a nominal");
+      define_faulty(rest.front());
     }
     reset_statement();
     rest = rest.subspan(checked);
@@ -35,17 +36,33 @@ void Checker::check_file(CheckedFile& file, FileNames names) {
   file_names_ = nullptr;
 }
 
+/// So that a use of it is no second error.
+void Checker::define_faulty(const syntax::Statement& statement) {
+  const bool is_alias = statement.kind == syntax::StatementKind::alias;
+  if (!is_alias && statement.kind != syntax::StatementKind::term) return;
+  const Definition& definition = (*ast_)[statement.definitions].front();
+  Global* global = new_global(is_alias ? GlobalKind::alias : GlobalKind::term, definition.name.name, definition);
+  global->type = store_.error();
+  define(is_alias ? Space::type : Space::term, global);
+}
+
 void Checker::allow_visits(const Definition& first, const Definition& last) {
   // Far more than any sound program needs, and little enough to end in a second or so.
   constexpr std::int64_t visits_per_statement = 10'000'000;
   constexpr std::int64_t visits_per_byte = 200;
-  store_.allow(visits_per_statement + visits_per_byte * (last.at.end - first.at.begin));
+  // What a statement makes stays, so many that each come near the allowance must not all get it.
+  constexpr std::size_t memory_per_byte = 200;
+  memory_allowed_ += memory_per_byte * (last.at.end - first.at.begin);
+  const bool is_spent = store_.arena().capacity() > memory_allowed_;
+  store_.allow((is_spent ? visits_per_statement / 1000 : visits_per_statement) +
+               visits_per_byte * (last.at.end - first.at.begin));
 }
 
 void Checker::reset_statement() {
   level_ = 0;
   made_up_ = 0;
   required_.clear();
+  drafts_.clear();
   unbound_terms_.clear();
   unifier_.forget_equations(0);
   unifier_.set_tainted(false);
@@ -83,15 +100,17 @@ void Checker::open_in_file(const Module& module) {
         global != nullptr && global->sort == GlobalKind::constructor && as_constructor(global).union_case != nullptr;
     return is_case ? as_constructor(global).nominal : nullptr;
   };
-  for (const Module::Member& member : module.members()) {
+  for (const std::uint32_t position : module.positions(Module::Role::union_case)) {
+    if (!options_.dialect->refuses_ambiguities) break;
+    const Module::Member& member = module.members()[position];
     const Global* opened = member[Space::term];
-    if (!options_.dialect->refuses_ambiguities || union_of(opened) == nullptr) continue;
+    if (union_of(opened) == nullptr) continue;
     const Global* earlier = scopes_.find_global(Space::term, member.name);
     // Opening one more module settles the matter.
     if (std::erase(ambiguous_, earlier) == 0 && union_of(earlier) != nullptr && union_of(earlier) != union_of(opened))
       ambiguous_.push_back(opened);
   }
-  include(file_names_->visible, module, [&](Space space, Name name) { return scopes_.find_global(space, name); });
+  make_visible(file_names_->visible, module, [&](Space space, Name name) { return scopes_.find_global(space, name); });
 }
 
 /// A number that may be of any type is an `int`, and one that must be a float is a `float`.
@@ -130,34 +149,46 @@ const Global* Checker::module_global(Name name, const Module* module) {
   return store_.arena().make<Global>(Global{.sort = GlobalKind::module, .name = name, .type = store_.module(module)});
 }
 
-void Checker::include(Module& target, const Module& source, const std::function<const Global*(Space, Name)>& earlier) {
+void Checker::include(Module& target, const Module& source, const Earlier& earlier) {
+  for (const Module::Member& member : source.members()) include(target, member, earlier);
+}
+
+void Checker::make_visible(Module& layer, const Module& source, const Earlier& earlier) {
+  // A module that is not copied makes each later search longer.
+  constexpr std::size_t most_copied = 256;
+  if (source.members().size() <= most_copied) return include(layer, source, earlier);
+  layer = Module(&package_.modules.emplace_back(std::move(layer)));
+  for (const std::uint32_t position : source.positions(Module::Role::module))
+    include(layer, source.members()[position], earlier);
+  layer.lay_over(&source);
+}
+
+void Checker::include(Module& target, const Module::Member& member, const Earlier& earlier) {
   const auto is_module = [](const Global* global) { return global != nullptr && global->sort == GlobalKind::module; };
-  for (const Module::Member& member : source.members()) {
-    // A module is in all three spaces, and so is the one that it merges into.
-    const Global* merged = nullptr;
-    for (const Space space : spaces) {
-      const Global* global = member[space];
-      if (global == nullptr) continue;
-      const Global* old = options_.dialect->merges_modules && is_module(global) ? earlier(space, member.name) : nullptr;
-      if (is_module(old) && old != global) {
-        if (merged == nullptr) {
-          Module& both = package_.modules.emplace_back(*old->type->module);
-          include(both, *global->type->module, [](Space, Name) { return nullptr; });
-          merged = module_global(member.name, &both);
-        }
-        global = merged;
+  // A module is in all three spaces, and so is the one that it merges into.
+  const Global* merged = nullptr;
+  for (const Space space : spaces) {
+    const Global* global = member[space];
+    if (global == nullptr) continue;
+    const Global* old = options_.dialect->merges_modules && is_module(global) ? earlier(space, member.name) : nullptr;
+    if (is_module(old) && old != global) {
+      if (merged == nullptr) {
+        Module& both = package_.modules.emplace_back(*old->type->module);
+        include(both, *global->type->module, [](Space, Name) { return nullptr; });
+        merged = module_global(member.name, &both);
       }
-      if (space == Space::type && is_module(global) && options_.dialect->has_index_modules) {
-        const Global* hidden = old != nullptr ? old : target.find(space, member.name);
-        if (is_module(hidden)) hidden = hidden->hidden_type;
-        if (hidden != nullptr) {
-          auto* both = store_.arena().make<Global>(*global);
-          both->hidden_type = hidden;
-          global = both;
-        }
-      }
-      target.define(space, member.name, global);
+      global = merged;
     }
+    if (space == Space::type && is_module(global) && options_.dialect->has_index_modules) {
+      const Global* hidden = old != nullptr ? old : target.find(space, member.name);
+      if (is_module(hidden)) hidden = hidden->hidden_type;
+      if (hidden != nullptr) {
+        auto* both = store_.arena().make<Global>(*global);
+        both->hidden_type = hidden;
+        global = both;
+      }
+    }
+    target.define(space, member.name, global);
   }
 }
 

@@ -103,6 +103,7 @@ const Type* Checker::mention(TermId id, Name name, const Type* type, const Type*
 const Type* Checker::application(TermId id, const Type* expected, Use use) {
   const auto& node = ast_->get<syntax::Apply>(id);
   const Range at = ast_->range(id);
+  if (const Type* field = drafts_.empty() ? nullptr : field_of_draft(node)) return fit(at, expected, field);
   const Type* callee = infer(node.function, Use::head);
   // A nominal is applied as what it wraps.
   while (callee->shape == Shape::nominal || callee->shape == Shape::apply) {
@@ -160,10 +161,13 @@ const Type* Checker::match(TermId id, const Type* expected) {
     const syntax::Identifier name{ast_->get<syntax::VariablePattern>(clauses[0].pattern).name,
                                   ast_->range(clauses[0].pattern)};
     const TermKind kind = ast_->kind(node.subject);
-    const Type* bound =
-        kind == TermKind::function || kind == TermKind::forall ? binding(name, node.subject) : infer(node.subject);
+    Local bound{.draft = kind == TermKind::record ? update_draft(node.subject) : nullptr};
+    if (bound.draft == nullptr) {
+      bound.type =
+          kind == TermKind::function || kind == TermKind::forall ? binding(name, node.subject) : infer(node.subject);
+    }
     const Scopes::Block block(scopes_);
-    scopes_.bind(Space::term, name.name, {bound});
+    scopes_.bind(Space::term, name.name, bound);
     return term(clauses[0].body, expected);
   }
   const Type* result = or_fresh(expected);
@@ -321,8 +325,9 @@ const Type* Checker::open(TermId id, const Type* expected) {
   const auto& node = ast_->get<syntax::Open>(id);
   const Module* module = find_module(node.path);
   if (module == nullptr) return fit(ast_->range(id), expected, store_.error());
-  for (const Module::Member& member : module->members()) {
-    if (member[Space::type] == nullptr || !scopes_.has_inner_type(member.name)) continue;
+  for (const std::uint32_t position : module->positions(Module::Role::type)) {
+    const Module::Member& member = module->members()[position];
+    if (!scopes_.has_inner_type(member.name)) continue;
     report(ErrorCode::name_clash, (*ast_)[node.path].front().at,
            fmt::format("opening this module would hide the type `{}`", member.name.text()));
     break;

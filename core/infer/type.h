@@ -2,6 +2,7 @@
 
 // The types that inference works with and hands to the lowering. They live in their package's arena.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -102,6 +103,8 @@ struct Type {
   /// Whether this node or one below it is an `Unknown`, solved or not.
   bool has_unknowns = false;
   bool has_variables = false;
+  /// Set once its unknowns have been seen to be solved, which they then stay.
+  mutable bool is_decided = false;
   std::span<const Type* const> parts = {};
   union {
     const Kind* kind = nullptr;
@@ -122,6 +125,11 @@ struct Type {
   bool is_ground() const { return !has_unknowns && !has_variables; }
   /// The part of a record for a field, or none.
   const Type* field(Name name) const {
+    constexpr std::size_t longest_scanned = 64;
+    if (parts.size() > longest_scanned) {
+      const auto found = std::ranges::lower_bound(fields(), name, sorts_before, &Field::name);
+      return found != fields().end() && found->name == name ? parts[found - fields().begin()] : nullptr;
+    }
     for (std::size_t index = 0; index < parts.size(); ++index) {
       if (first_field[index].name == name) return parts[index];
     }
@@ -150,7 +158,13 @@ inline const Unknown* Type::unknown() const { return static_cast<const Unknown*>
 
 /// The type itself, or what it has been found to be.
 inline const Type* solved(const Type* type) {
-  while (type->shape == Shape::unknown && type->unknown()->solution != nullptr) type = type->unknown()->solution;
+  while (type->shape == Shape::unknown && type->unknown()->solution != nullptr) {
+    const Unknown* link = type->unknown();
+    type = link->solution;
+    // Each walk halves the chain of unknowns that stand for each other.
+    if (type->shape == Shape::unknown && type->unknown()->solution != nullptr)
+      link->solution = type->unknown()->solution;
+  }
   return type;
 }
 

@@ -13,7 +13,7 @@ TypeStore::TypeStore(sched::Arena& arena, sched::Stack& stack)
 
 void TypeStore::set_parts(Type& type, Types parts) {
   type.parts = arena_.copy(parts);
-  type.has_unknowns = type.has_variables = false;
+  type.has_unknowns = type.has_variables = type.is_decided = false;
   for (const Type* part : parts) {
     type.has_unknowns |= part->has_unknowns;
     type.has_variables |= part->has_variables;

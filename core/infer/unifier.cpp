@@ -44,15 +44,14 @@ unsigned builtin_bits(const Type* type) {
 
 }  // namespace
 
-const Instance* Instances::find(const Global* prototype, const Global* nominal) const {
-  const auto found = positions_.find({prototype, nominal});
-  return found == positions_.end() ? nullptr : all_[found->second];
-}
-
-void Instances::add(const Instance* instance) {
-  const auto [found, is_new] = positions_.try_emplace({instance->prototype, instance->nominal}, all_.size());
-  if (is_new) all_.emplace_back();
-  all_[found->second] = instance;
+bool Unifier::has_unsolved(const Type* type) {
+  if (!equations_.empty()) return any_leaf(type, [](const Type* found) { return found->shape == Shape::unknown; });
+  type = solved(type);
+  if (!type->has_unknowns || type->is_decided) return false;
+  if (type->shape == Shape::unknown) return true;
+  type->is_decided = store_.deeper(
+      [&] { return std::ranges::none_of(type->parts, [&](const Type* part) { return has_unsolved(part); }); });
+  return !type->is_decided;
 }
 
 const Type* Unifier::follow_equations(const Type* variable) const {

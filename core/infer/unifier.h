@@ -5,26 +5,10 @@
 
 #include "core/base/dialect.h"
 #include "core/diagnostics/diagnostic.h"
+#include "core/infer/instance_set.h"
 #include "core/infer/type_store.h"
 
 namespace hopacsota::core::infer {
-
-/// The instances in force, in the order that they came into force.
-class Instances {
- public:
-  const Instance* find(const Global* prototype, const Global* nominal) const;
-  /// Replaces an instance of the same prototype and nominal.
-  void add(const Instance* instance);
-  const std::vector<const Instance*>& all() const { return all_; }
-
- private:
-  using Key = std::pair<const Global*, const Global*>;
-  struct Hash {
-    std::size_t operator()(Key key) const { return key.first->name.hash() * 31 + key.second->name.hash(); }
-  };
-  tsl::robin_map<Key, std::size_t, Hash> positions_;
-  std::vector<const Instance*> all_;
-};
 
 /// A head and its arguments.
 struct Spine {
@@ -83,9 +67,7 @@ class Unifier {
   bool mentions(const Type* type, const Type* leaf) {
     return any_leaf(type, [&](const Type* found) { return found == leaf; });
   }
-  bool has_unsolved(const Type* type) {
-    return any_leaf(type, [](const Type* found) { return found->shape == Shape::unknown; });
-  }
+  bool has_unsolved(const Type* type);
 
   Constraints join(Constraints left, Constraints right);
 

@@ -49,6 +49,15 @@ void Frames::mention(Sort sort, std::uint32_t offset) {
   mentions_.push_back({current_, offset, sort});
 }
 
+std::vector<bool> Frames::mentioned_terms(std::size_t mentions, Level first, std::size_t count) const {
+  std::vector<bool> is_mentioned(count);
+  for (const Mention& mention : std::span(mentions_).subspan(mentions)) {
+    const Level level = *code_.edit<Level>(mention.offset);
+    if (mention.sort == Sort::term && level >= first && level - first < count) is_mentioned[level - first] = true;
+  }
+  return is_mentioned;
+}
+
 std::uint32_t Frames::slot(const Scope& scope, Sort sort, Level level) {
   const Levels& captured = scope.captured[sort];
   if (level >= scope.bases[sort]) return static_cast<std::uint32_t>(captured.size()) + level - scope.bases[sort];

@@ -10,6 +10,7 @@
 
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "core/code/code.h"
@@ -56,6 +57,13 @@ class Frames {
 
   /// The slot at this offset holds a level, and lies in the current scope.
   void mention(Sort sort, std::uint32_t offset);
+  std::size_t mention_count() const { return mentions_.size(); }
+  /// For each of `count` levels from `first`, whether it was mentioned after there were so many `mentions`.
+  std::vector<bool> mentioned_terms(std::size_t mentions, Level first, std::size_t count) const;
+  /// Of a closed scope that mentions no recursive function. It holds until a scope is opened.
+  std::span<const Level> captured(ScopeId scope, Sort sort) {
+    return {at(scope).captured[sort].data(), at(scope).captured[sort].size()};
+  }
   /// A node in one scope captures for another.
   void connect(ScopeId from, ScopeId to, Blanks blanks) { sites_.push_back({from, to, blanks}); }
 

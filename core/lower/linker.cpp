@@ -13,7 +13,7 @@ Linker::Linker(Code& target, const infer::CheckedPackage& package, const Dialect
                sched::Stack& calls)
     : code(target), dialect(rules), names(interner), stack(calls), erased_families_(package.erased_families) {
   code.spans.emplace_back();
-  for (const infer::Instance* instance : package.instances) {
+  for (const infer::Instance* instance : package.instances.all()) {
     instances_[instance->prototype].push_back(instance);
     instances_[instance->nominal].push_back(instance);
   }

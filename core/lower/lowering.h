@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <utility>
 
 #include "core/base/scoped_names.h"
@@ -37,9 +38,32 @@ class Lowering {
   using Inferred = const infer::Type*;
 
   struct LocalTerm {
+    /// The last two are in `functions_` and in `updates_`.
+    enum class Sort : std::uint8_t { plain, recursive, unpacked, update };
     /// A level, or the position of a recursive function in `recursives_`.
     std::uint32_t number;
-    bool is_recursive = false;
+    Sort sort = Sort::plain;
+  };
+  struct LocalFunction {
+    Level level;
+    TermId node;
+    ScopeId scope;
+    /// The length of the chain of local functions that it captures.
+    std::uint32_t depth = 0;
+    /// If it is unpacked: what each of the levels after its own is a copy of, and which of them it captures.
+    Few<Level> origins = {};
+    Few<TermSlot> captures = {};
+  };
+  struct LocalUpdate {
+    Level level;
+    ScopeId scope;
+    bool is_used_whole = false;
+    std::uint32_t drafts_after = 0;
+  };
+  struct Parameter {
+    syntax::TermId body;
+    Name name = {};
+    std::optional<syntax::PatternId> dyn = {};
   };
   struct Recursive {
     TermId node = TermId::none;
@@ -204,6 +228,22 @@ class Lowering {
   List<TermId> terms(syntax::List<syntax::TermId> ids);
   List<MacroPiece> pieces(syntax::List<syntax::MacroPiece> source);
 
+  // bindings.cpp
+
+  TermId binding(SpanId at, Name name, syntax::TermId subject, syntax::TermId body);
+  TermId bind_function(SpanId at, Name name, TermId value, syntax::TermId body);
+  /// The one that has this level, or a copy at it.
+  const LocalFunction* function_owning(Level level) const;
+  TermId remake_function(SpanId at, Level level);
+  TermId bind_update(SpanId at, Name name, TermId value, syntax::TermId base, syntax::TermId body);
+  LocalUpdate& update_at(Level level);
+
+  // curried.cpp
+
+  std::optional<Parameter> plain_parameter(syntax::TermId id) const;
+  bool has_many_parameters(syntax::TermId id) const;
+  TermId curried(syntax::TermId id, const std::function<TypeId()>& annotation);
+
   // patterns.cpp
 
   TermId match(syntax::TermId id);
@@ -258,6 +298,12 @@ class Lowering {
   ScopedNames<Level> types_;
   std::vector<Recursive> recursives_;
   std::vector<RecursiveMention> recursive_mentions_;
+  /// Those in scope, by level.
+  std::vector<LocalFunction> functions_;
+  std::vector<LocalUpdate> updates_;
+  /// The latest term to be applied, and the latest to be only read by field or updated.
+  syntax::TermId callee_ = syntax::TermId::none;
+  syntax::TermId partly_used_ = syntax::TermId::none;
   ScopeId last_closed_ = {};
   TermId last_function_ = TermId::none;
   /// The inferred types that mention variables, with the scope that they were last lowered in.

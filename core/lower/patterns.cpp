@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/base/name_index.h"
 #include "core/lower/lowering.h"
 
 namespace hopacsota::core::lowered {
@@ -25,8 +26,10 @@ struct Lowering::ClauseVariables {
   Few<Bound> types;
   /// The slots for parts that have no name. The tests use them up.
   Few<TermSlot> spare;
+  NameIndex index;
 
-  TermSlot slot_of(Name name) const { return static_cast<TermSlot>(find_named(terms, name)->level); }
+  std::uint32_t find_term(Name name) { return index.find(terms, name, &Bound::name); }
+  TermSlot slot_of(Name name) { return static_cast<TermSlot>(terms[find_term(name)].level); }
 };
 
 TermId Lowering::match(syntax::TermId id) {
@@ -41,15 +44,7 @@ TermId Lowering::match(syntax::TermId id) {
     return add<BuiltinCall>(at, Builtin::fail_with, true, list(Few<TermId>{result, message}));
   }
   if (arms.size() == 1 && ast_->kind(bare(arms[0].pattern)) == PatternKind::variable) {
-    const Name name = ast_->get<syntax::VariablePattern>(bare(arms[0].pattern)).name;
-    const syntax::TermKind kind = ast_->kind(node.subject);
-    const bool is_function = kind == syntax::TermKind::function || kind == syntax::TermKind::forall;
-    const TermId value = with(name_, is_function ? name : name_, [&] { return term(node.subject); });
-    if (value == last_function_)
-      code_.edit<Lambda>(static_cast<std::uint32_t>(code_.get<Function>(value).lambda))->output_name =
-          code_.get(value).kind == TermKind::function ? name : Name();
-    const TermSlot slot = bind_term(name);
-    return add<Let>(at, slot, value, term(arms[0].body));
+    return binding(at, ast_->get<syntax::VariablePattern>(bare(arms[0].pattern)).name, node.subject, arms[0].body);
   }
   const TermId value = term(node.subject);
   const TermSlot slot = bind_term({});
@@ -104,7 +99,7 @@ bool Lowering::declare(syntax::PatternId id, ClauseVariables& variables) {
     case PatternKind::nominal: part(ast_->get<syntax::NominalPattern>(id).inner); break;
     case PatternKind::variable: {
       const Name name = ast_->get<syntax::VariablePattern>(id).name;
-      if (find_named(variables.terms, name) == nullptr) variables.terms.push_back({name, frames_.fresh(Sort::term)});
+      if (variables.find_term(name) == NameIndex::none) variables.terms.push_back({name, frames_.fresh(Sort::term)});
       return false;
     }
     case PatternKind::pair:

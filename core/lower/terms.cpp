@@ -90,6 +90,8 @@ Lowering::Operand Lowering::dispatch(syntax::TermId id, const infer::Note* note)
     }
     case Source::apply: {
       const auto& node = ast_->get<syntax::Apply>(id);
+      callee_ = node.function;
+      if (ast_->kind(node.argument) == Source::symbol) partly_used_ = node.function;
       const Operand function = operand(node.function);
       return application(span(id), function, node.argument);
     }
@@ -137,8 +139,19 @@ Lowering::Operand Lowering::global_operand(const infer::Global& global) {
 Lowering::Operand Lowering::variable(syntax::TermId id) {
   if (const infer::Global* global = file_->global(id)) return global_operand(*global);
   const LocalTerm local = *terms_.find(ast_->get<syntax::Variable>(id).name);
-  return {local.is_recursive ? mention_recursive(local.number)
-                             : add<Variable>(span(id), static_cast<TermSlot>(local.number))};
+  switch (local.sort) {
+    case LocalTerm::Sort::plain: break;
+    case LocalTerm::Sort::recursive: return {mention_recursive(local.number)};
+    case LocalTerm::Sort::unpacked:
+      // Any other use could tell one closure from another.
+      if (id == callee_) return {remake_function(span(id), local.number)};
+      break;
+    case LocalTerm::Sort::update: {
+      LocalUpdate& update = update_at(local.number);
+      update.is_used_whole |= id != partly_used_ || update.scope != frames_.current();
+    }
+  }
+  return {add<Variable>(span(id), static_cast<TermSlot>(local.number))};
 }
 
 /// A module takes `.member` and `(.member, argument)` here. If it lacks the member, evaluation says so.
@@ -169,6 +182,7 @@ TermId Lowering::annotated(syntax::TermId id, Inferred inferred, syntax::TypeId 
     case Source::literal:
       return number(at, Name(linker_.names, bare_text(ast_->get<syntax::Constant>(id).value)), annotation());
     case Source::function: {
+      if (has_many_parameters(id)) return curried(id, annotation);
       const Block block(*this);
       frames_.open();
       const TypeId whole = annotation();
@@ -212,7 +226,7 @@ TermId Lowering::recursive(const syntax::Recursive& node) {
   const Block block(*this);
   std::size_t position = recursives_.size();
   for (const syntax::RecursiveBinding& binding : (*ast_)[node.bindings]) {
-    terms_.bind(binding.name.name, {static_cast<std::uint32_t>(recursives_.size()), true});
+    terms_.bind(binding.name.name, {static_cast<std::uint32_t>(recursives_.size()), LocalTerm::Sort::recursive});
     recursives_.emplace_back();
   }
   for (const syntax::RecursiveBinding& binding : (*ast_)[node.bindings]) {
@@ -228,12 +242,14 @@ FieldName Lowering::field_name(const syntax::FieldName& field) {
 }
 
 TermId Lowering::record(SpanId at, const syntax::Record& node) {
+  if (node.path.size == 1) partly_used_ = (*ast_)[node.path].front();
   const List<TermId> path = terms(node.path);
   const List<FieldUpdate> updates = list((*ast_)[node.updates], [&](const syntax::FieldUpdate& update) {
     return FieldUpdate{field_name(update.field), term(update.value), update.modifies};
   });
   return add<Record>(at, path, updates,
-                     list((*ast_)[node.removals], [&](const syntax::FieldName& field) { return field_name(field); }));
+                     list((*ast_)[node.removals], [&](const syntax::FieldName& field) { return field_name(field); }),
+                     0U);
 }
 
 TermId Lowering::builtin(SpanId at, const syntax::BuiltinCall& node) {

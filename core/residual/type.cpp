@@ -1,5 +1,8 @@
 #include "core/residual/type.h"
 
+#include <algorithm>
+#include <numeric>
+
 #include "core/base/small_vector.h"
 
 namespace hopacsota::core::residual {
@@ -13,8 +16,28 @@ Types::Types(std::uint64_t salt)
   for (std::size_t index = 0; index < primitive_count; ++index) primitives_[index] = make(head(Sort::primitive, index));
 }
 
+std::optional<std::size_t> Shape::search(Name name) const {
+  const auto found = std::ranges::lower_bound(fields(), name.word(), {},
+                                              [&](const Field& each) { return this->name(each.lookup).word(); });
+  if (found == fields().end() || this->name(found->lookup) != name) return std::nullopt;
+  return found->lookup;
+}
+
 Shape Types::shape(std::span<const Field> fields) {
-  return Shape(intern({reinterpret_cast<const Word*>(fields.data()), fields.size_bytes() / sizeof(Word)}));
+  const auto interned = [&](std::span<const Field> all) {
+    return Shape(sched::to_word(interner_.intern({reinterpret_cast<const char*>(all.data()), all.size_bytes()})));
+  };
+  const bool is_wide = fields.size() > Shape::longest_scanned;
+  if (!is_wide && std::ranges::all_of(fields, [](const Field& field) { return field.lookup == 0; }))
+    return interned(fields);
+  std::vector<std::uint32_t> order(fields.size());
+  if (is_wide) {
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::uint32_t position) { return fields[position].name.word(); });
+  }
+  std::vector<Field> indexed(fields.begin(), fields.end());
+  for (std::size_t index = 0; index < indexed.size(); ++index) indexed[index].lookup = order[index];
+  return interned(indexed);
 }
 
 Type Types::record(Shape shape, std::span<const Type> members) {

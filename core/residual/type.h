@@ -18,9 +18,11 @@ using sched::Words;
 struct Field {
   Name name;
   /// As in `lowered::FieldType`.
-  Word rank;
+  std::uint32_t rank;
+  /// Only for `Shape`: in a wide one, these give the positions of the fields in the order of their names' addresses.
+  std::uint32_t lookup = 0;
 
-  bool operator==(const Field&) const = default;
+  bool operator==(const Field& other) const { return name == other.name && rank == other.rank; }
   bool precedes(const Field& other) const {
     return rank != other.rank ? rank < other.rank : sorts_before(name, other.name);
   }
@@ -36,6 +38,7 @@ class Shape {
   std::size_t size() const { return interned_->bytes / sizeof(Field); }
   Name name(std::size_t index) const { return fields()[index].name; }
   std::optional<std::size_t> find(Name name) const {
+    if (size() > longest_scanned) return search(name);
     for (std::size_t index = 0; index < size(); ++index) {
       if (fields()[index].name == name) return index;
     }
@@ -43,7 +46,11 @@ class Shape {
   }
   bool operator==(const Shape&) const = default;
 
+  static constexpr std::size_t longest_scanned = 256;
+
  private:
+  std::optional<std::size_t> search(Name name) const;
+
   const sched::Interned* interned_;
 };
 

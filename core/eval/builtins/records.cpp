@@ -106,8 +106,13 @@ Name evaluate_field_name(Evaluator& evaluator, const lowered::FieldName& field, 
 Value* evaluate_record(Evaluator& evaluator, const lowered::Record& node, Frame frame) {
   evaluator.move_to(node.at);
   const auto path = evaluator.code()[node.path];
-  if (path.empty()) return update(evaluator, node, frame, {});
+  constexpr std::uint32_t many = 32;
+  const bool has_many_updates = node.updates.size > many || node.drafts > many;
+  if (path.empty())
+    return has_many_updates ? update_by_draft(evaluator, node, frame, nullptr) : update(evaluator, node, frame, {});
   Value* base = evaluator.evaluate(path[0], frame);
+  if (base->form == Form::draft || (has_many_updates && base->form == Form::record && path.size() == 1))
+    return update_by_draft(evaluator, node, frame, base);
   if (auto* nominal = base->as<Nominal>();
       nominal != nullptr && path.size() == 1 && evaluator.program().dialect.updates_keep_types)
     return construct(evaluator, update_at(evaluator, node, frame, nominal->inner, {}), nominal->type);

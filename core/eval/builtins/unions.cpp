@@ -12,21 +12,37 @@ namespace {
 struct Knowledge {
   Knowledge(Evaluator& evaluator, const Variable& subject) {
     const auto facts = evaluator.builder().case_facts();
-    evaluator.charge(facts.size() / 16);
-    for (auto fact = facts.rbegin(); fact != facts.rend() && payload == nullptr; ++fact) {
-      if (fact->variable != subject.number) continue;
-      payload = fact->payload;
-      case_index = fact->case_index;
-      if (payload == nullptr) ruled_out.push_back(case_index);
+    std::size_t visits = 0;
+    for (std::size_t end = facts.size(); end > 0 && payload == nullptr; ++visits) {
+      const CaseFact& fact = facts[end - 1];
+      const bool is_other = fact.variable != subject.number;
+      end -= is_other ? std::min(fact.run, end) : 1;
+      if (is_other) continue;
+      payload = fact.payload;
+      case_index = fact.case_index;
+      if (payload == nullptr) rule_out(case_index);
     }
+    evaluator.charge(visits / 16);
   }
 
-  bool allows(std::uint32_t index) const { return std::ranges::find(ruled_out, index) == ruled_out.end(); }
+  bool allows(std::size_t index) const {
+    return index / bits >= absent.size() || (absent[index / bits] >> index % bits & 1U) == 0;
+  }
+
+  void rule_out(std::size_t index) {
+    if (index / bits >= absent.size()) absent.resize(index / bits + 1);
+    absent[index / bits] |= Word{1} << index % bits;
+    ++ruled_out;
+  }
+
+  static constexpr std::size_t bits = 64;
 
   /// Null unless the case is known.
   Value* payload = nullptr;
   std::uint32_t case_index = 0;
-  SmallVector<std::uint32_t> ruled_out;
+  std::size_t ruled_out = 0;
+  /// A bit for each case that is ruled out.
+  SmallVector<Word> absent;
 };
 
 /// The arms of a run-time match or switch, which must agree in type.
@@ -106,30 +122,69 @@ class Arms {
   Type type_;
 };
 
-[[gnu::noinline]] Step test_run_time_case(Evaluator& evaluator, const lowered::TestCase& node, Frame frame,
-                                          Variable* subject) {
-  const auto found = subject->type.shape().find(node.name);
-  const Knowledge known(evaluator, *subject);
-  if (!found || !known.allows(*found) || (known.payload != nullptr && known.case_index != *found))
-    return Step::go_to(node.test.on_miss);
-  if (known.payload != nullptr) {
-    frame[node.payload] = known.payload;
+/// Tests of one run-time union, each the miss of the one before. Each is a match with the next in its fallback, and
+/// only the first gathers their arms, so that none is copied twice.
+class CaseTests {
+ public:
+  CaseTests(Evaluator& evaluator, Frame frame, Variable* subject)
+      : evaluator_(evaluator), frame_(frame), subject_(subject), known_(evaluator, *subject) {}
+
+  Step test(const lowered::TestCase& node) {
+    const auto index = possible_case(node);
+    if (!index || (known_.payload != nullptr && known_.case_index != *index)) return Step::go_to(node.test.on_miss);
+    if (known_.payload == nullptr) return {match(node, *index)};
+    frame_[node.payload] = known_.payload;
     return Step::go_to(node.test.on_match);
   }
 
-  const auto index = static_cast<std::uint32_t>(*found);
-  Arms arms(evaluator);
-  arms.add_case({&subject, 1}, index, [&](const auto& payloads) {
-    frame[node.payload] = payloads[0];
-    return evaluator.evaluate(node.test.on_match, frame);
-  });
-  if (known.ruled_out.size() + 1 < subject->type.shape().size()) {
-    const Builder::Scope scope = evaluator.builder().open();
-    evaluator.builder().assume({subject->number, index, nullptr});
-    arms.add(close_term_block(evaluator, scope, evaluator.evaluate(node.test.on_miss, frame)));
-    arms.absorb_fallback(*subject);
+ private:
+  std::optional<std::size_t> possible_case(const lowered::TestCase& node) const {
+    const auto index = subject_->type.shape().find(node.name);
+    return index && known_.allows(*index) ? index : std::nullopt;
   }
-  return {arms.emit_match({&subject, 1})};
+
+  Value* match(const lowered::TestCase& node, std::uint32_t index) {
+    const std::size_t position = matches_++;
+    Arms arms(evaluator_);
+    arms.add_case({&subject_, 1}, index, [&](const auto& payloads) {
+      frame_[node.payload] = payloads[0];
+      return evaluator_.evaluate(node.test.on_match, frame_);
+    });
+    if (known_.ruled_out + 1 < subject_->type.shape().size()) {
+      const Builder::Scope scope = evaluator_.builder().open();
+      evaluator_.builder().assume({subject_->number, index, nullptr});
+      known_.rule_out(index);
+      arms.add(close_term_block(evaluator_, scope, evaluator_.as_term([&] { return miss(node.test); })));
+      if (position + 1 == matches_) arms.absorb_fallback(*subject_);
+      for (std::size_t inner = 1; position == 0 && inner < matches_; ++inner) arms.absorb_fallback(*subject_);
+    }
+    return arms.emit_match({&subject_, 1});
+  }
+
+  Value* miss(const lowered::Test& missed) {
+    const lowered::Code& code = evaluator_.code();
+    lowered::TermId next = missed.on_miss;
+    while (code.get(next).kind == lowered::TermKind::test_case) {
+      const auto& node = code.get<lowered::TestCase>(next);
+      if (node.test.subject != missed.subject) break;
+      evaluator_.step();
+      evaluator_.move_to(node.at);
+      if (const auto index = possible_case(node)) return match(node, *index);
+      next = node.test.on_miss;
+    }
+    return evaluator_.evaluate(next, frame_);
+  }
+
+  Evaluator& evaluator_;
+  Frame frame_;
+  Variable* subject_;
+  Knowledge known_;
+  std::size_t matches_ = 0;
+};
+
+[[gnu::noinline]] Step test_run_time_case(Evaluator& evaluator, const lowered::TestCase& node, Frame frame,
+                                          Variable* subject) {
+  return CaseTests(evaluator, frame, subject).test(node);
 }
 
 Type expect_union(const Call& call, Value* value) {

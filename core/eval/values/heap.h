@@ -28,6 +28,8 @@ class Heap {
   Value* exists(std::span<const Type> types, Value* inner) { return make<Exists>(arena_.copy(types), inner); }
   Collection* collection(Form form) { return make<Collection>(form, maps_.emplace_front()); }
 
+  Value* draft(DraftFields fields) { return make<Draft>(drafts_.emplace_front(std::move(fields))); }
+
   /// Asks for the members in order.
   template <class MemberAt>
   Record* record(Shape shape, MemberAt&& member_at) {
@@ -96,6 +98,7 @@ class Heap {
   Word last_mark_ = 0;
   Word escapes_ = 0;
   std::forward_list<IdentityMap> maps_;
+  std::forward_list<DraftFields> drafts_;
 };
 
 /// Calls `visit` on each value directly inside another. The keys of a map do not count.

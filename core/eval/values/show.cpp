@@ -144,6 +144,7 @@ class Printer {
       case Form::exists: return group(around, binder, [&] { write_exists(value->get<Exists>()); });
       case Form::set: return group(around, binder, [&] { put("<HashSet>"); });
       case Form::map: return group(around, binder, [&] { put("<HashMap>"); });
+      case Form::draft: return;
       case Form::pair:
         return group(around, tuple,
                      [&] { infix(value->get<Pair>().first, tuple, ", ", value->get<Pair>().second, tuple - 1); });

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "core/base/record_draft.h"
 #include "core/residual/residual.h"
 
 namespace hopacsota::core::eval {
@@ -25,6 +26,7 @@ enum class Form : std::uint8_t {
   exists,
   set,
   map,
+  draft,
 };
 
 /// What a value holds that `dyn` must replace.
@@ -103,6 +105,14 @@ struct Record : ValueOf<Form::record> {
 
   Shape shape;
   Type known_type;
+};
+
+using DraftFields = RecordDraft<Value*>;
+
+/// A record between two updates. It stays in one slot, and is only read by field or updated: see `lowered::Record`.
+struct Draft : ValueOf<Form::draft> {
+  explicit Draft(const DraftFields& draft) : ValueOf(Form::draft, holds_static), fields(&draft) {}
+  const DraftFields* fields;
 };
 
 /// A union whose case is known only at run time is a nominal around a variable.
