@@ -9,7 +9,10 @@ namespace {
 
 std::unique_ptr<Bell> make_bell(const Injection* injection) {
   class Deaf final : public Bell {
-    bool was_rung(bool was_heard) const override { return was_heard; }
+    void start_listening(HeldLock& lock) override {
+      lock.unlock();
+      forget_rings();
+    }
   };
   if (injection != nullptr && !injection->hears_last_ring()) return std::make_unique<Deaf>();
   return std::make_unique<Bell>();

@@ -10,7 +10,20 @@ class InjectedTask final : public Task, public Numberer {
   InjectedTask(Dispatcher& dispatcher, Cell& cell, bool is_simulated, Injection& injection)
       : Task(dispatcher, cell, is_simulated), dispatcher_(dispatcher), injection_(injection) {}
 
+  void store_late_answer() {
+    if (!late_answer_) return;
+    cell().work.answer = *late_answer_;
+    cell().has_answer = false;
+  }
+
  private:
+  void go_on(Worker& worker) override {
+    Task::go_on(worker);
+    if (injection_.publishes_last() || request() != Request::end || cell().has_answer || !cell().work.result) return;
+    late_answer_ = std::exchange(cell().work.answer, 0);
+    cell().has_answer = true;
+  }
+
   std::size_t number(const Binding& label, std::size_t met) override {
     const auto lock = dispatcher_.lock();
     return injection_.number(label, met);
@@ -41,6 +54,7 @@ class InjectedTask final : public Task, public Numberer {
   Dispatcher& dispatcher_;
   Injection& injection_;
   bool hides_acceptance_ = false;
+  std::optional<Answer> late_answer_;
 };
 
 class InjectedDispatcher final : public Dispatcher {
@@ -68,15 +82,8 @@ class InjectedDispatcher final : public Dispatcher {
   }
 
   Cell* settle(Worker& worker) override {
-    Cell& cell = *worker.cell;
-    if (cell.task->request() != Task::Request::end) return Dispatcher::settle(worker);
-    injection_.body_ended(cell);
-    if (injection_.publishes_last() || cell.has_answer || cell.work.result == nullptr)
-      return Dispatcher::settle(worker);
-    const Answer answer = std::exchange(cell.work.answer, 0);
-    cell.has_answer = true;
-    cell.work.answer = answer;
-    cell.has_answer = false;
+    static_cast<InjectedTask*>(worker.cell->task)->store_late_answer();
+    if (worker.cell->task->request() == Task::Request::end) injection_.body_ended(*worker.cell);
     return Dispatcher::settle(worker);
   }
 

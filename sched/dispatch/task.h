@@ -44,7 +44,7 @@ class Task : public Body {
   virtual ~Task() = default;
 
   /// Runs the body until its next request.
-  void go_on(Worker& worker);
+  virtual void go_on(Worker& worker);
   /// Makes the next `go_on` unwind the body.
   void condemn() { is_condemned_ = true; }
 

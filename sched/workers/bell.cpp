@@ -9,12 +9,11 @@ namespace hopacsota::sched {
 void Bell::wait(HeldLock& lock) {
   if (!has_listener_) {
     has_listener_ = true;
-    was_rung_.store(false, std::memory_order_relaxed);
-    lock.unlock();
-    const bool was_heard = listen();
+    start_listening(lock);
+    listen();
     lock_briefly(lock);
     has_listener_ = false;
-    if (was_rung(was_heard)) return;
+    if (was_rung_.load(std::memory_order_relaxed)) return;
   }
   ++sleepers_;
   asleep_.wait(lock);
@@ -22,18 +21,17 @@ void Bell::wait(HeldLock& lock) {
   is_waking_ = false;
 }
 
-bool Bell::listen() const {
+void Bell::listen() const {
   constexpr int rounds = 200;
   constexpr int pauses_per_round = 50;
   for (int round = 0; round < rounds; ++round) {
     for (int count = 0; count < pauses_per_round; ++count) {
-      if (was_rung_.load(std::memory_order_relaxed)) return true;
+      if (was_rung_.load(std::memory_order_relaxed)) return;
       pause_briefly();
     }
     // With more workers than cores, the one that would ring may be waiting for this core.
     std::this_thread::yield();
   }
-  return false;
 }
 
 }  // namespace hopacsota::sched

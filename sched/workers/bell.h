@@ -32,11 +32,16 @@ class Bell {
     if (sleepers_ > 0) asleep_.notify_all();
   }
 
+ protected:
+  /// Earlier rings are forgotten under the lock, so that no later one is.
+  virtual void start_listening(HeldLock& lock) {
+    forget_rings();
+    lock.unlock();
+  }
+  void forget_rings() { was_rung_.store(false, std::memory_order_relaxed); }
+
  private:
-  /// Without the lock. Returns whether it heard a ring.
-  bool listen() const;
-  /// With the lock again: a ring may have come since the listener gave up.
-  virtual bool was_rung(bool /*was_heard*/) const { return was_rung_.load(std::memory_order_relaxed); }
+  void listen() const;
 
   bool has_listener_ = false;
   bool is_waking_ = false;
