@@ -43,7 +43,7 @@ class Gate(ProgramTest):
         entry = self.package(PRINTS.read_text(), "it's $HOME & café")
         arguments = ("check", entry, "--inject", "effects-in-completion-order", "--policies", "dfs")
         (failure,) = self.json_of(*arguments, code=1)["failures"]
-        self.assertRegex(failure["detail"], r"(?m)^- .*left")
+        self.assertRegex(failure["detail"], r"(?m)^- .*right")
         again = subprocess.run(failure["reproduce"], shell=True, cwd=self.folder, capture_output=True, text=True)
         self.assertEqual(again.returncode, 1)
         self.assertIn(failure["reproduce"], again.stdout)

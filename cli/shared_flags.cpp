@@ -20,6 +20,17 @@ void declare_selection(Flags& flags, const std::string& entries_help, driver::Se
   flags.read({"--suite", "FILE", "Take the programs of a cases.tsv too; may be repeated"},
              [&selection](const std::string& value) { selection.suites.push_back(value); });
   declare_settings(flags, selection.settings);
+  selection.note = os::write_error_stream;
+}
+
+void declare_only(Flags& flags, std::vector<std::string>& patterns) {
+  flags.read(
+      {"--only", "PATTERN", "Take only the programs with this name, in which * matches anything; may be repeated"},
+      [&patterns](const std::string& value) { patterns.push_back(value); });
+}
+
+void declare_outcomes_folder(Flags& flags, std::string& folder) {
+  flags.text({"--save-outcomes", "FOLDER", "Keep both sides of each difference there"}, folder);
 }
 
 void declare_exploration(Flags& flags, driver::Exploration& exploration) {

@@ -167,8 +167,8 @@ class Reports(ProgramTest):
         self.assertEqual({event["name"] for event in slices}, {MARKUP})
 
     def test_the_page_does_not_grow_with_the_graph(self):
-        wide = graph((20000, *([at, at + 1, "fork"] for at in range(20000))), *[(1,)] * 20000)
-        self.assertLess(Page(self.hopacsota("study", self.write("wide.json", wide), "--html", "-").stdout).count("rect"), 2000)
+        wide = graph((100000, *([at, at + 1, "fork"] for at in range(100000))), *[(1,)] * 100000)
+        self.assertLess(len(self.hopacsota("study", self.write("wide.json", wide), "--html", "-").stdout), 1_500_000)
 
     @unittest.skipUnless(CHROMIUM, "Chromium is not installed")
     def test_a_browser_shows_the_charts_and_keeps_names_as_text(self):

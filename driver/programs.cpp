@@ -5,17 +5,22 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fnmatch.h>
 #include "core/pipeline/build.h"
+#include "driver/folders.h"
 #include "driver/outputs.h"
+#include "reports/format/prose.h"
 
 namespace hopacsota::driver {
 namespace {
 
 std::vector<Setting> settings_of(const sim::Case& row) {
   std::vector<Setting> settings;
-  for (const char* column : {"backend", "dialect", "validation"}) settings.push_back({column, row.setting(column)});
+  settings.reserve(row_settings.size());
+  for (const std::string_view column : row_settings)
+    settings.push_back({std::string(column), row.setting(std::string(column))});
   return settings;
 }
 
@@ -38,15 +43,46 @@ void tell_apart(std::vector<sim::Case>& rows) {
   }
 }
 
+/// Equal for an entry and the row that stands for it: the module, and the settings that the command line asks for.
+std::string identity_of(const sim::Case& row, const Settings& settings) {
+  std::error_code ignored;
+  std::string identity = std::filesystem::weakly_canonical(std::filesystem::absolute(row.entry, ignored), ignored);
+  for (const auto& [name, value] : named_settings(settings.options_for(row.entry, settings_of(row)))) {
+    if (std::ranges::count(row_settings, name) > 0 && settings.has(name)) identity += '\n' + value;
+  }
+  return identity;
+}
+
 }  // namespace
 
 std::vector<Program> Selection::programs() const {
   std::vector<sim::Case> rows;
-  for (const std::string& entry : entries) {
-    sim::Case& row = rows.emplace_back();
-    row.name = row.entry = entry;
-  }
   for (const std::string& suite : suites) std::ranges::move(sim::read_suite(suite), std::back_inserter(rows));
+  return programs_with(std::move(rows), false);
+}
+
+bool Selection::is_list() const { return !suites.empty() || std::ranges::any_of(entries, names_a_folder); }
+
+std::vector<Program> Selection::programs_with(std::vector<sim::Case> rows, bool is_merged) const {
+  std::set<std::string> known;
+  if (!entries.empty()) {
+    for (const sim::Case& row : rows) known.insert(identity_of(row, settings));
+  }
+  std::vector<sim::Case> named;
+  for (const std::string& entry : entries) {
+    const bool is_folder = names_a_folder(entry);
+    const Mains mains = is_folder ? mains_below(entry, settings) : Mains{{entry}, {}};
+    if (note && !mains.unlisted.empty()) {
+      note(reports::wrapped(
+          fmt::format("note: left out, because no package lists them: {}", fmt::join(mains.unlisted, "; "))));
+    }
+    for (const std::string& module : mains.modules) {
+      sim::Case row;
+      row.name = row.entry = module;
+      if (known.insert(identity_of(row, settings)).second || !(is_folder || is_merged)) named.push_back(std::move(row));
+    }
+  }
+  rows.insert(rows.begin(), named.begin(), named.end());
   for (const sim::Case& row : rows) require_known_status(row);
   tell_apart(rows);
   std::vector<Program> programs;
@@ -66,6 +102,7 @@ void Selection::require_safe(const std::vector<os::NamedPath>& outputs) const {
 }
 
 std::vector<Program> only(std::vector<Program> programs, const std::vector<std::string>& patterns) {
+  if (programs.empty()) return programs;
   const auto matches = [](const std::string& pattern, const Program& program) {
     const std::string& name = program.row.name;
     return name == pattern || name.starts_with(pattern + ", ") || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;

@@ -134,7 +134,7 @@ BuildOptions with_project_file(BuildOptions options) {
       std::erase(key.values, "");
       if (key.values.size() > 1 && !field.is_list) throw UsageError("it takes one value, not a list");
       if (field.value_name == folder) {
-        for (std::string& path : key.values) path = (file.parent_path() / path).lexically_normal();
+        for (std::string& path : key.values) path = spelled_like(options.entry, file.parent_path() / path);
       }
       if (!key.values.empty()) field.set(options, key.values);
     } catch (const UsageError& error) {
@@ -164,6 +164,8 @@ void Settings::add(Setting setting) {
   given_.push_back(std::move(setting));
 }
 
+bool Settings::has(std::string_view name) const { return std::ranges::count(given_, name, &Setting::name) > 0; }
+
 BuildOptions Settings::applied_to(BuildOptions defaults) const {
   BuildOptions options = with_project_file(std::move(defaults));
   for (const Field& field : fields()) {
@@ -192,6 +194,22 @@ std::string Settings::shell_flags() const {
   std::string text;
   for (const Setting& setting : given_) text += fmt::format(" --{} {}", setting.name, shell_word(setting.value));
   return text;
+}
+
+std::vector<std::pair<std::string, std::string>> named_settings(BuildOptions options) {
+  options.validation = options.chosen_validation();
+  std::vector<std::pair<std::string, std::string>> named;
+  for (const Field& field : fields()) {
+    const Values values = field.get(options);
+    if (std::ranges::count(row_settings, field.name) > 0 || values != field.get({}))
+      named.emplace_back(field.name, fmt::to_string(fmt::join(values, " and ")));
+  }
+  return named;
+}
+
+std::string spelled_like(const std::string& entry, const std::string& path) {
+  const fs::path whole = fs::absolute(path).lexically_normal();
+  return fs::path(entry).is_absolute() ? whole : whole.lexically_proximate(fs::current_path());
 }
 
 std::vector<std::string> arguments_for(const BuildOptions& options) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -23,11 +24,15 @@ struct SettingHelp {
 };
 std::vector<SettingHelp> known_settings();
 
+/// Those that a suite has columns for, and that every report names.
+inline constexpr std::array<std::string_view, 3> row_settings = {"backend", "dialect", "validation"};
+
 /// The settings that a command line gives.
 class Settings {
  public:
   /// Throws `UsageError`.
   void add(Setting setting);
+  bool has(std::string_view name) const;
 
   /// From weakest to strongest: the defaults, the nearest `hopacsota.toml` beside or above the entry, the flags, and a
   /// suite's `row`, whose empty values are skipped. Diagnostics have no colour. Throws `UsageError`.
@@ -40,6 +45,11 @@ class Settings {
  private:
   std::vector<Setting> given_;
 };
+
+/// For a report: `row_settings`, and the others that are not at their defaults.
+std::vector<std::pair<std::string, std::string>> named_settings(core::BuildOptions options);
+/// A path, spelled as the entry's is: from the root, or from the working folder.
+std::string spelled_like(const std::string& entry, const std::string& path);
 
 /// The entry and the flags that give these options again.
 std::vector<std::string> arguments_for(const core::BuildOptions& options);

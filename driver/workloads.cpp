@@ -32,7 +32,7 @@ Exploration::Prepared Exploration::prepare(const core::BuildOptions& options) co
       return core::recompile(engine, *analysis, options, defect);
     };
   }
-  return {sim::with_fault(workload, fault), core::inputs_of(*analysis, options)};
+  return {sim::with_fault(workload, fault), core::inputs_of(*analysis, options), workload};
 }
 
 std::string Exploration::shell_flags() const {

@@ -15,6 +15,8 @@ struct Exploration {
     sim::Subject subject;
     /// As `core::inputs_of`.
     std::string inputs;
+    /// What the subject runs, without a fault of the engine.
+    sched::Workload workload;
   };
 
   /// Runs the front end, for all builds unless it is being explored. Throws `core::UnreadableInput`.

@@ -13,14 +13,14 @@ class Steered : public sched::Scheduler {
  public:
   void begin(std::string_view phase) override {
     phase_ = decisions_.try_emplace(std::string(phase), 0).first;
-    is_away_ = false;
+    away_.reset();
   }
 
   std::size_t choose(const sched::Choices& choices) override {
     const std::size_t canonical = choices.canonical().value_or(0);
-    const std::size_t usual = is_away_ ? choices.previous.value_or(canonical) : canonical;
+    const std::size_t usual = held_by_away(choices).value_or(canonical);
     const std::size_t choice = decide({phase_->first, phase_->second++, choices, usual});
-    is_away_ = choice != canonical;
+    away_ = choice != canonical ? std::optional(choices.at(choice).worker) : std::nullopt;
     return choice;
   }
 
@@ -31,10 +31,19 @@ class Steered : public sched::Scheduler {
  private:
   virtual std::size_t decide(const Decision& decision) = 0;
 
+  /// It need not have taken the last step: the engine gives the cursor time by itself.
+  std::optional<std::size_t> held_by_away(const sched::Choices& choices) const {
+    for (std::size_t index = 0; away_ && index < choices.held; ++index) {
+      if (choices.at(index).worker == away_) return index;
+    }
+    return std::nullopt;
+  }
+
   /// Several runs may have one phase, and they share its count.
   std::map<std::string, std::uint64_t> decisions_;
   std::map<std::string, std::uint64_t>::iterator phase_;
-  bool is_away_ = false;
+  /// The worker that has left canonical order.
+  std::optional<std::size_t> away_;
 };
 
 class Asking final : public Steered {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "reports/format/json.h"
+#include "reports/format/settings.h"
 
 namespace hopacsota::reports {
 namespace {
@@ -115,6 +115,7 @@ Document document_of(const sim::Bench& bench) {
     say(fmt::format("The gate, B/A at most {}, {}{}.", *bench.most_ratio, failed.empty() ? "passed" : "FAILED on ",
                     fmt::join(failed, "; ")));
   }
+  say(fmt::format("Settings: {}.", settings_text(bench.comparisons)));
   say(fmt::format("Commit {}, on {}, by: {}", bench.commit, bench.machine, bench.command));
   return document;
 }
@@ -124,6 +125,7 @@ std::string bench_json(const sim::Bench& bench) {
   for (const Comparison& comparison : bench.comparisons) {
     const std::optional<double> ratio = comparison.ratio();
     programs.push_back({{"name", comparison.name},
+                        {"settings", settings_json(comparison.settings)},
                         {"baseline", timing_json(comparison.baseline)},
                         {"candidate", timing_json(comparison.candidate)},
                         {"ratio", ratio ? Json(*ratio) : Json()},

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "reports/study.h"
 
@@ -13,6 +15,22 @@ namespace {
 constexpr double plot_left = 70;
 constexpr double plot_width = 890;
 constexpr double plot_top = 34;
+
+/// 1, 2 or 5 times a power of ten, such that a few steps reach the top.
+double round_step(double top) {
+  constexpr double most_steps = 8;
+  for (double power = 1;; power *= 10) {
+    for (const double digit : {1, 2, 5}) {
+      if (top <= digit * power * most_steps) return digit * power;
+    }
+  }
+}
+
+/// A round cost, short enough to stand at the plot's edge.
+std::string tick_text(double cost, std::string_view unit) {
+  if (unit == sim::time_unit) return fmt::format("{:g} ms", cost / 1e6);
+  return cost < 1e7 ? grouped(static_cast<sim::Cost>(cost)) : fmt::format("{:g}M", cost / 1e6);
+}
 
 /// A plot with a legend above it, and labels to its left and below it. Positions are shares of the plot, from its
 /// lower left corner.
@@ -51,10 +69,9 @@ class Canvas {
   }
 
   void time_axis(sim::Cost end, std::string_view unit) {
-    const sim::Cost parts = std::clamp<sim::Cost>(end, 1, 4);
-    for (sim::Cost part = 0; part <= parts; ++part) {
-      rule_up(sim::speedup(end * part / parts, end), cost_text(end * part / parts, unit));
-    }
+    const auto last = static_cast<double>(std::max<sim::Cost>(end, 1));
+    const double step = round_step(last);
+    for (int tick = 0; tick * step <= last; ++tick) rule_up(tick * step / last, tick_text(tick * step, unit));
   }
 
   void legend(std::string_view style, std::string_view text) {
@@ -83,48 +100,6 @@ class Canvas {
   double legend_end_ = plot_left;
   std::string body_;
 };
-
-/// 1, 2 or 5 times a power of ten, such that a few steps reach the top.
-double round_step(double top) {
-  constexpr double most_steps = 8;
-  for (double power = 1;; power *= 10) {
-    for (const double digit : {1, 2, 5}) {
-      if (top <= digit * power * most_steps) return digit * power;
-    }
-  }
-}
-
-/// Neighbouring slices of one worker, drawn as one box.
-struct Run {
-  const sim::SlicedSchedule::Entry* first;
-  sim::Cost end;
-  std::size_t slices;
-  sim::Cost busy = 0;
-  sim::Cost critical = 0;
-};
-
-std::vector<std::vector<Run>> runs_by_worker(const sim::SlicedSchedule& timeline, std::size_t lanes) {
-  const sim::Cost pixel = timeline.makespan / static_cast<sim::Cost>(plot_width);
-  std::vector<std::vector<Run>> runs(lanes);
-  for (const sim::SlicedSchedule::Entry& entry : timeline.entries) {
-    if (entry.slice.worker >= lanes) continue;
-    std::vector<Run>& lane = runs[entry.slice.worker];
-    if (lane.empty() || entry.slice.end - lane.back().first->slice.start > 2 * pixel) lane.push_back({&entry, 0, 0});
-    Run& run = lane.back();
-    run.end = entry.slice.end;
-    ++run.slices;
-    run.busy += entry.slice.end - entry.slice.start;
-    if (entry.is_critical) run.critical += entry.slice.end - entry.slice.start;
-  }
-  return runs;
-}
-
-std::string hint_for(const Run& run, const sim::Study& study) {
-  const sim::Origin& origin = study.timeline.origins[run.first->origin];
-  return fmt::format("{} {}{}: {}", name_of(origin), origin.position,
-                     run.slices == 1 ? "" : fmt::format(" and {} more", run.slices - 1),
-                     cost_text(run.busy, study.unit));
-}
 
 }  // namespace
 
@@ -169,32 +144,43 @@ Figure speedup_chart(const sim::Study& study) {
   return std::move(canvas).finish("Speedup by the number of workers", "workers");
 }
 
-Figure timeline_chart(const sim::Study& study) {
-  constexpr std::size_t most_lanes = 32;
-  const sim::SlicedSchedule& timeline = study.timeline;
-  const std::size_t lanes = std::min(timeline.workers, most_lanes);
-  const double lane_height = 1 / static_cast<double>(lanes);
-  Canvas canvas(24 * static_cast<double>(lanes));
-  canvas.time_axis(timeline.makespan, study.unit);
-  double top = 1;
-  std::size_t worker = 0;
-  for (const std::vector<Run>& lane : runs_by_worker(timeline, lanes)) {
-    canvas.label_left(top - lane_height / 2, fmt::format("worker {}", worker++));
-    bool is_other = false;
-    for (const Run& run : lane) {
-      const char* style = 2 * run.critical > run.busy ? "critical" : (is_other = !is_other) ? "other" : "slice";
-      canvas.box(style, sim::speedup(run.first->slice.start, timeline.makespan),
-                 sim::speedup(run.end, timeline.makespan), top - 0.9 * lane_height, top - 0.1 * lane_height,
-                 hint_for(run, study));
-    }
-    top -= lane_height;
+Figure scaling_chart(std::span<const sim::Study> studies) {
+  constexpr std::size_t colours = 4;
+  std::map<std::string, std::map<std::size_t, double>> series;
+  std::set<std::size_t> sizes;
+  double highest = 2;
+  for (const sim::Study& study : studies) {
+    if (study.size == 0) continue;
+    sizes.insert(study.size);
+    highest = std::max(highest, series[study.series][study.size] = study.parallelism());
   }
-  canvas.legend("critical", "the critical chain");
-  canvas.legend("slice", "other work");
-  const std::string axis = study.unit == sim::time_unit ? "time" : study.unit;
-  return std::move(canvas).finish(
-      "What each worker runs over time",
-      lanes == timeline.workers ? axis : fmt::format("{} (the first {} workers)", axis, lanes));
+  const double least = std::log(*sizes.begin());
+  const auto across = [&](std::size_t size) {
+    return sizes.size() == 1 ? 0.5 : (std::log(size) - least) / (std::log(*sizes.rbegin()) - least);
+  };
+  const double decades = std::ceil(std::log10(highest));
+  const auto up = [&](double parallelism) { return std::log10(parallelism) / decades; };
+
+  Canvas canvas(260);
+  for (int decade = 0; decade <= decades; ++decade)
+    canvas.rule_across(decade / decades, grouped(std::lround(std::pow(10, decade))));
+  double last_label = -1;
+  for (const std::size_t size : sizes) {
+    if (across(size) - last_label > 0.08) canvas.rule_up(last_label = across(size), grouped(size));
+  }
+  std::size_t count = 0;
+  for (const auto& [name, points] : series) {
+    const std::string colour = fmt::format(" series{}", count++ % colours);
+    std::string line;
+    for (const auto& [size, parallelism] : points) {
+      line += canvas.point(across(size), up(parallelism));
+      canvas.dot("point" + colour, across(size), up(parallelism),
+                 fmt::format("{}, {}: {:.2f}", name, grouped(size), parallelism));
+    }
+    canvas.polyline("line" + colour, line);
+    canvas.legend("point" + colour, name);
+  }
+  return std::move(canvas).finish("Parallelism by size", "W/S by the number of modules, both logarithmic");
 }
 
 Figure frontier_chart(const sim::Study& study) {

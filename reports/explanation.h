@@ -8,8 +8,11 @@
 
 namespace hopacsota::reports {
 
-/// The schedule's turns, at most `most_turns` of them, and then the difference and its culprit.
+/// The verdict, the difference and its culprit, and at most `most_turns` turns of the schedule, in 100 columns.
 std::string explanation_text(const sim::Explanation& explanation, std::size_t most_turns = 100);
+
+/// A shell command, indented, and continued on further lines before a flag that would not fit.
+std::string wrapped_command(std::string_view command);
 
 std::string explanation_json(const sim::Explanation& explanation, std::string_view commit);
 

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "reports/explanation.h"
-#include "reports/format/json.h"
+#include "reports/format/settings.h"
 #include "reports/format/trace_writer.h"
 
 namespace hopacsota::reports {
@@ -39,6 +39,14 @@ Json culprit_json(const sim::Culprit& culprit) {
           {"builds", culprit.tries},  {"difference", culprit.difference}, {"turns", turns_json(culprit.timeline)}};
 }
 
+Json author_json(const sim::Author& author) {
+  return {{"kind", author.kind},
+          {"name", author.name},
+          {"position", author.position},
+          {"caller", author.caller},
+          {"call", author.call}};
+}
+
 }  // namespace
 
 std::string explanation_json(const sim::Explanation& explanation, std::string_view commit) {
@@ -46,10 +54,13 @@ std::string explanation_json(const sim::Explanation& explanation, std::string_vi
                     {"version", 1},
                     {"commit", commit},
                     {"policy", explanation.policy},
+                    {"settings", settings_json(explanation.settings)},
                     {"status", explanation.status},
                     {"inline_repeats", explanation.oracle_repeats},
                     {"differs", !explanation.difference.empty()},
                     {"difference", explanation.difference},
+                    {"body", explanation.author ? author_json(*explanation.author) : Json()},
+                    {"cut_short", explanation.is_cut_short},
                     {"shrunk", explanation.culprit ? culprit_json(*explanation.culprit) : Json()},
                     {"turns", turns_json(explanation.timeline)}});
 }

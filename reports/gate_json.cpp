@@ -4,8 +4,8 @@
 #include <array>
 #include <charconv>
 
-#include "reports/format/json.h"
 #include "reports/format/json_part.h"
+#include "reports/format/settings.h"
 #include "reports/gate.h"
 
 namespace hopacsota::reports {
@@ -42,18 +42,47 @@ void write_tally(const sim::Tally& tally, std::uint64_t schedules, Json& json) {
                       {"threads", tally.threads}};
 }
 
+std::map<std::string, std::uint64_t> read_counts(const JsonPart& json) {
+  std::map<std::string, std::uint64_t> counts;
+  for (const std::string& name : json.keys()) counts[name] = json.at(name).count();
+  return counts;
+}
+
 sim::Tally read_tally(const JsonPart& json) {
   const JsonPart coverage = json.at("coverage");
-  std::map<std::string, std::uint64_t> restarts;
-  for (const std::string& cause : coverage.at("restarts").keys())
-    restarts[cause] = coverage.at("restarts").at(cause).count();
   return {json.at("runs").count(),
           coverage.at("runs_made_twice").count(),
           {coverage.at("choices").count(), coverage.at("parks").count(), coverage.at("foreign_claims").count(),
            coverage.at("preemptions").count()},
-          std::move(restarts),
+          read_counts(coverage.at("restarts")),
           coverage.at("threads").count(),
           json.at("seconds").number()};
+}
+
+Json policy_json(const sim::PolicyRow& row) {
+  return {{"policy", row.policy},
+          {"runs", row.runs},
+          {"status", row.status},
+          {"sha256", row.sha256},
+          {"deferred", row.queue.deferred},
+          {"max_queue", row.queue.longest_queue},
+          {"parks", row.parks},
+          {"foreign_claims", row.foreign_claims},
+          {"max_nesting", row.queue.deepest_nesting},
+          {"restarts", row.restarts},
+          {"threads", row.threads}};
+}
+
+sim::PolicyRow read_policy(const JsonPart& json) {
+  return {json.at("policy").text(),
+          json.at("status").text(),
+          json.at("sha256").text(),
+          json.at("runs").count(),
+          {read_counts(json.at("deferred")), json.at("max_queue").count(), json.at("max_nesting").count()},
+          json.at("parks").count(),
+          json.at("foreign_claims").count(),
+          read_counts(json.at("restarts")),
+          json.at("threads").count()};
 }
 
 Json program_json(const GateResult& result, const Verdict& program) {
@@ -72,6 +101,9 @@ Json program_json(const GateResult& result, const Verdict& program) {
                           {"preemptions", search->preemptions},
                           {"covered_below", search->covered_below}};
   }
+  json["settings"] = settings_json(program.settings);
+  json["policies"] = Json::array();
+  for (const sim::PolicyRow& row : program.policies) json["policies"].push_back(policy_json(row));
   // Without these, a merge could not tell which schedules two shards have in common.
   if (result.shard.count > 1) {
     std::vector<std::uint64_t> hashes(program.schedules.begin(), program.schedules.end());
@@ -93,6 +125,13 @@ Verdict read_program(const JsonPart& json) {
     const JsonPart search = json.at("exhaustive");
     program.exhaustion = {search.at("preemptions").count(), search.at("schedules").count(),
                           search.at("covered_below").count(), search.at("finished").truth()};
+  }
+  if (json.contains("settings")) {
+    for (const std::string& name : json.at("settings").keys())
+      program.settings.emplace_back(name, json.at("settings").at(name).text());
+  }
+  if (json.contains("policies")) {
+    for (const JsonPart& row : json.at("policies").items()) program.add(read_policy(row));
   }
   const std::string digits = json.text_at("schedule_hashes");
   for (std::size_t offset = 0; offset + hash_digits <= digits.size(); offset += hash_digits) {

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "reports/format/prose.h"
+#include "reports/format/settings.h"
 #include "reports/format/table.h"
 #include "reports/gate.h"
 
@@ -13,12 +14,6 @@ namespace {
 
 using sim::GateResult;
 using sim::Verdict;
-
-std::string restarts_of(const sim::Tally& tally) {
-  std::vector<std::string> causes;
-  for (const auto& [cause, count] : tally.restarts) causes.push_back(fmt::format("{} {}", grouped(count), cause));
-  return causes.empty() ? "0" : fmt::format("{}", fmt::join(causes, ", "));
-}
 
 std::string_view verdict_of(const GateResult& result, const Verdict& program) {
   if (!program.failures.empty()) return "FAIL";
@@ -37,7 +32,7 @@ Table table_of(const GateResult& result) {
     const sim::Tally& tally = program.tally;
     table.rows.push_back({program.name, program.status, grouped(tally.runs), grouped(program.distinct_schedules),
                           grouped(tally.coverage.parks), grouped(tally.coverage.foreign_claims),
-                          grouped(tally.coverage.preemptions), restarts_of(tally),
+                          grouped(tally.coverage.preemptions), counts_text(tally.restarts),
                           std::string(verdict_of(result, program))});
   }
   return table;
@@ -93,13 +88,44 @@ std::string warnings_of(const GateResult& result) {
   return text;
 }
 
+/// The message and the place of the error that a failure quotes, or nothing. Its trace starts in each program's `main`.
+std::string_view error_in(const sim::Failure& failure) {
+  const std::string_view detail = failure.detail;
+  const std::size_t start = detail.find("\n| error");
+  if (failure.cause != sim::Failure::Cause::unexpected || start == std::string_view::npos) return {};
+  return detail.substr(start, detail.find('\n', detail.find('\n', start + 1) + 1) - start);
+}
+
+std::string failures_of(const GateResult& result) {
+  std::map<std::string_view, std::vector<std::string>> sharers;
+  for (const Verdict& program : result.programs) {
+    for (const sim::Failure& failure : program.failures) sharers[error_in(failure)].push_back(program.name);
+  }
+  std::string text;
+  for (const Verdict& program : result.programs) {
+    for (const sim::Failure& failure : program.failures) {
+      const std::string_view error = error_in(failure);
+      if (!error.empty() && sharers[error].empty()) continue;
+      text += fmt::format("FAIL {}: {}\n{}", printable(program.name), printable(headline(failure)),
+                          indented(particulars(failure), "  "));
+      if (const std::vector<std::string> names = std::exchange(sharers[error], {});
+          !error.empty() && names.size() > 1) {
+        text += wrapped(fmt::format("  the same error fails {}: {}", counted(names.size() - 1, "more program"),
+                                    fmt::join(names.begin() + 1, names.end(), "; ")));
+      }
+      text += '\n';
+    }
+  }
+  return text;
+}
+
 std::string summary_of(const GateResult& result) {
   const sim::Tally total = result.total();
-  std::string text =
-      fmt::format("coverage: {}, {}, {}, {}, restarts: {}; {} made twice\n",
-                  counted(result.distinct_schedules(), "distinct schedule"), counted(total.coverage.parks, "park"),
-                  counted(total.coverage.foreign_claims, "foreign claim"),
-                  counted(total.coverage.preemptions, "preemption"), restarts_of(total), counted(total.repeats, "run"));
+  std::string text = fmt::format(
+      "coverage: {}, {}, {}, {}, restarts: {}; {} made twice\n",
+      counted(result.distinct_schedules(), "distinct schedule"), counted(total.coverage.parks, "park"),
+      counted(total.coverage.foreign_claims, "foreign claim"), counted(total.coverage.preemptions, "preemption"),
+      counts_text(total.restarts), counted(total.repeats, "run"));
   const std::string programs = counted(result.programs.size(), "program");
   const std::size_t unchecked = result.unchecked_programs();
   if (result.passed()) {
@@ -148,17 +174,13 @@ std::string particulars(const sim::Failure& failure) {
 }
 
 std::string gate_text(const GateResult& result) {
-  std::string text = terminal_text(table_of(result)) + '\n';
-  for (const Verdict& program : result.programs) {
-    for (const sim::Failure& failure : program.failures) {
-      text += fmt::format("FAIL {}: {}\n{}\n", printable(program.name), printable(headline(failure)),
-                          indented(particulars(failure), "  "));
-    }
-  }
+  std::string text = terminal_text(table_of(result)) + '\n' + failures_of(result);
   for (const Verdict& program : result.programs) {
     if (program.exhaustion) text += exhaustion_of(program, *program.exhaustion);
   }
-  return text + warnings_of(result) + summary_of(result);
+  const std::string settings = settings_text(result.programs);
+  return text + warnings_of(result) + (settings.empty() ? "" : indented("settings: " + settings, "")) +
+         summary_of(result);
 }
 
 }  // namespace hopacsota::reports

@@ -22,6 +22,8 @@ Document document_of(std::span<const sim::Study> studies, StudyLayout layout = {
 std::string studies_html(std::span<const sim::Study> studies, StudyLayout layout, std::string_view made_by);
 /// One study's object; or, for a list, an object that holds them under `studies`.
 std::string studies_json(std::span<const sim::Study> studies, bool is_list, std::string_view commit);
+/// A row for each body of each study that was made with `StudyOptions::wants_bodies`.
+std::string bodies_csv(std::span<const sim::Study> studies);
 /// The timeline as trace events. A unit of cost that is no time is shown as a microsecond.
 std::string study_trace(const sim::Study& study);
 

@@ -6,6 +6,7 @@
 
 #include "reports/charts.h"
 #include "reports/format/prose.h"
+#include "reports/format/settings.h"
 #include "reports/study.h"
 
 namespace hopacsota::reports {
@@ -30,6 +31,50 @@ std::string advice_text(const sim::Advice& advice) {
   return advice.text + (advice.is_simulated_only ? " (simulated only)" : "");
 }
 
+/// `-12.5%`, or nothing if it is the same.
+std::string change(sim::Cost before, sim::Cost after) {
+  if (before == after) return {};
+  return (after < before ? "-" : "+") + percent(std::max(before, after) - std::min(before, after), before);
+}
+
+/// The costliest few, in their order.
+std::vector<const sim::Share*> largest_of(const std::vector<sim::Share>& shares, std::size_t most) {
+  std::vector<const sim::Share*> largest;
+  largest.reserve(shares.size());
+  for (const sim::Share& share : shares) largest.push_back(&share);
+  std::ranges::stable_sort(largest, std::greater(), &sim::Share::cost);
+  largest.resize(std::min(largest.size(), most));
+  std::ranges::sort(largest);
+  return largest;
+}
+
+void say_settings(std::span<const Study> studies, Document& document) {
+  if (const std::string text = settings_text(studies); !text.empty())
+    document.emplace_back(Paragraph{"Settings: " + text + '.'});
+}
+
+void compare_variations(std::span<const Study> studies, int level, Document& document) {
+  Table table;
+  for (const Study& study : studies) {
+    for (const sim::Variation& variation : study.variations) {
+      table.columns = {left("Priority"), right("Cutoff")};
+      std::vector<std::string> row = {spelling(variation.priority), cost_text(variation.cutoff, study.unit)};
+      for (const sim::Prediction& schedule : variation.schedules) {
+        table.columns.push_back(right("On " + grouped(schedule.workers)));
+        row.push_back(ratio(schedule.speedup));
+      }
+      if (studies.size() > 1) {
+        table.columns.insert(table.columns.begin(), left("Program"));
+        row.insert(row.begin(), study.name);
+      }
+      table.rows.push_back(std::move(row));
+    }
+  }
+  if (table.rows.empty()) return;
+  document.emplace_back(Heading{level, "Simulated speedup by priority and cutoff"});
+  document.emplace_back(std::move(table));
+}
+
 /// Eight heights, on a logarithmic scale so that a long narrow tail shows beside a wide burst.
 std::string sparkline(const std::vector<double>& widths) {
   static constexpr std::array<std::string_view, 8> bars = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
@@ -47,12 +92,18 @@ class Details {
 
   void write() {
     document_.emplace_back(Heading{level_, study_.name});
-    if (study_.status != "ok") return say(fmt::format("It does not build: {}.", study_.status));
+    if (study_.status != "ok") {
+      say(fmt::format("It does not build: {}.", study_.status));
+      return say_settings({&study_, 1}, document_);
+    }
     say(fmt::format("{}. Work W: {}. Span S: {}. Parallelism W/S: {}.", counted(study_.bodies, "body", "bodies"),
                     with_unit(study_.work, study_.unit), with_unit(study_.span, study_.unit),
                     ratio(study_.parallelism())));
+    say_settings({&study_, 1}, document_);
     if (study_.stages.size() > 1) stages();
+    kinds();
     schedules();
+    compare_variations({&study_, 1}, level_ + 1, document_);
     if (!study_.measurements.empty()) measurements();
     if (has_charts_ && !study_.timeline.entries.empty()) timeline();
     for (std::size_t index = 0; index < study_.chains.size(); ++index) chain(index);
@@ -71,6 +122,24 @@ class Details {
       table.rows.push_back({stage.name, cost(stage.work), cost(stage.span), ratio(stage.parallelism())});
     }
     document_.emplace_back(std::move(table));
+  }
+
+  void kinds() {
+    Table table{{left("Kind"), right("Bodies"), right("Work"), right("Of the work"), right("Span"),
+                 right("Of the span"), right("References"), right("That wait")}};
+    std::size_t references = 0;
+    std::size_t waits = 0;
+    for (const sim::Share& kind : study_.kinds) {
+      references += kind.references;
+      waits += kind.waits;
+      table.rows.push_back({kind.origin.kind, grouped(kind.bodies), cost(kind.cost), percent(kind.cost, study_.work),
+                            cost(kind.span), percent(kind.span, study_.span), grouped(kind.references),
+                            percent(kind.waits, kind.references)});
+    }
+    if (study_.kinds.size() > 1) document_.emplace_back(std::move(table));
+    if (references == 0) return;
+    say(fmt::format("References that wait for the end of a body: {} of {} ({}).", grouped(waits), grouped(references),
+                    percent(waits, references)));
   }
 
   void schedules() {
@@ -108,19 +177,34 @@ class Details {
     say(fmt::format("It takes {}, through {}.", with_unit(chain.span, study_.unit),
                     counted(chain.bodies, "body", "bodies")));
     Table links{{right("Of the span"), right("Cost"), right("Bodies"), left("Kind"), left("Name"), left("Position")}};
-    for (const sim::Share& link : chain.links) {
-      links.rows.push_back({percent(link.cost, chain.span), cost(link.cost), grouped(link.bodies), link.origin.kind,
-                            link.origin.name, link.origin.position});
+    constexpr std::size_t most_links = 8;
+    for (const sim::Share* link : largest_of(chain.links, most_links)) {
+      links.rows.push_back({percent(link->cost, chain.span), cost(link->cost), grouped(link->bodies), link->origin.kind,
+                            link->origin.name, link->origin.position});
     }
     document_.emplace_back(std::move(links));
-    if (chain.advice.empty()) return;
-    Table advice{{right("New span"), right(fmt::format("Speedup on {}", study_.most_workers())),
-                  left("What would help"), left("Name"), left("Position")}};
+    if (!chain.advice.empty()) advice(chain);
+  }
+
+  void advice(const sim::Chain& chain) {
+    Table table{{right("New span"), right("Change"), right("New W/S"),
+                 right(fmt::format("Speedup on {}", study_.most_workers())), left("What would help"), left("Name"),
+                 left("Position")}};
     for (const sim::Advice& item : chain.advice) {
-      advice.rows.push_back(
-          {cost(item.span), ratio(item.speedup), advice_text(item), item.origin.name, item.origin.position});
+      table.rows.push_back({cost(item.span), change(chain.span, item.span), ratio(sim::speedup(item.work, item.span)),
+                            ratio(item.speedup), advice_text(item), item.origin.name, item.origin.position});
     }
-    document_.emplace_back(std::move(advice));
+    document_.emplace_back(std::move(table));
+    for (const sim::Advice& item : chain.advice) {
+      if (!item.spelling.empty()) say(fmt::format("To {}: {}.", item.text, item.spelling));
+      if (item.work == study_.work) continue;
+      say(fmt::format("If you {}, the work itself {} to {} ({}). The speedup is against the work as it is now.",
+                      item.text, item.work < study_.work ? "shrinks" : "grows", with_unit(item.work, study_.unit),
+                      change(study_.work, item.work)));
+    }
+    if (&chain == study_.chains.data() && study_.parallelism() > static_cast<double>(study_.most_workers()))
+      say(fmt::format("W/S is already above {}, so a shorter span pays mostly on more workers.",
+                      study_.most_workers()));
   }
 
   void timeline() {
@@ -132,19 +216,12 @@ class Details {
     section("Heaviest bodies, summed by their place in the source");
     Table heaviest{{right("Of the work"), right("Cost"), right("Bodies"), right("Largest"), left("Kind"), left("Name"),
                     left("Position")}};
-    for (const sim::Share& share : study_.heaviest) {
+    constexpr std::size_t most_heaviest = 10;
+    for (const sim::Share& share : std::span(study_.heaviest).first(std::min(study_.heaviest.size(), most_heaviest))) {
       heaviest.rows.push_back({percent(share.cost, study_.work), cost(share.cost), grouped(share.bodies),
                                cost(share.largest), share.origin.kind, share.origin.name, share.origin.position});
     }
     document_.emplace_back(std::move(heaviest));
-    if (study_.kinds.size() > 1) {
-      Table kinds{{left("Kind"), right("Bodies"), right("Cost"), right("Of the work")}};
-      for (const sim::Share& kind : study_.kinds) {
-        kinds.rows.push_back(
-            {kind.origin.kind, grouped(kind.bodies), cost(kind.cost), percent(kind.cost, study_.work)});
-      }
-      document_.emplace_back(std::move(kinds));
-    }
     say(fmt::format("Leaves, which refer to no other body, are {} of the bodies and {} of the work.",
                     percent(study_.leaves.bodies, study_.bodies), percent(study_.leaves.cost, study_.work)));
   }
@@ -177,8 +254,9 @@ std::vector<std::string> summary_row(const Study& study, std::size_t speedups) {
   for (const sim::Prediction& schedule : study.schedules) row.push_back(ratio(schedule.speedup));
   if (const std::vector<sim::Advice>& advice = study.chains.front().advice; !advice.empty()) {
     const sim::Advice& best = advice.front();
-    row.push_back(fmt::format("{}{}{}: {}", advice_text(best), best.origin.name.empty() ? "" : ", ", best.origin.name,
-                              ratio(best.speedup)));
+    row.push_back(fmt::format("{}{}{}: span {}{}", advice_text(best), best.origin.name.empty() ? "" : ", ",
+                              best.origin.name, change(study.span, best.span),
+                              best.work == study.work ? "" : ", work " + change(study.work, best.work)));
   }
   return row;
 }
@@ -196,7 +274,7 @@ void summarize_measurements(std::span<const Study> studies, Document& document) 
   if (!table.rows.empty()) document.emplace_back(std::move(table));
 }
 
-void summarize(std::span<const Study> studies, Document& document) {
+void summarize(std::span<const Study> studies, bool has_charts, Document& document) {
   Table table{{left("Program"), right("Bodies"), right("Work W"), right("Span S"), right("W/S")}};
   const auto built = std::ranges::find(studies, "ok", &Study::status);
   const std::size_t speedups = built == studies.end() ? 0 : built->schedules.size();
@@ -207,10 +285,14 @@ void summarize(std::span<const Study> studies, Document& document) {
   for (const Study& study : studies) table.rows.push_back(summary_row(study, speedups));
   document.emplace_back(std::move(table));
   if (built == studies.end()) return;
-  document.emplace_back(Paragraph{fmt::format(
-      "The speedups on each number of workers are simulated, in {} order. The one after a piece of advice is "
-      "on {}, as if it were taken.",
-      spelling(built->priority), counted(built->most_workers(), "worker"))});
+  document.emplace_back(Paragraph{
+      fmt::format("The speedups on each number of workers are simulated, in {} order.", spelling(built->priority))});
+  say_settings(studies, document);
+  if (has_charts && std::ranges::any_of(studies, &Study::size)) {
+    document.emplace_back(Heading{2, "Parallelism by size"});
+    document.emplace_back(scaling_chart(studies));
+  }
+  compare_variations(studies, 2, document);
   summarize_measurements(studies, document);
 }
 
@@ -228,7 +310,7 @@ std::string name_of(const sim::Origin& origin) {
 
 Document document_of(std::span<const Study> studies, StudyLayout layout) {
   Document document;
-  if (layout.is_list) summarize(studies, document);
+  if (layout.is_list) summarize(studies, layout.has_charts, document);
   if (!layout.is_list || layout.has_details) {
     for (const Study& study : studies) Details(study, layout, document).write();
   }
@@ -242,7 +324,7 @@ std::string studies_html(std::span<const Study> studies, StudyLayout layout, std
       "Parallelism of " + (layout.is_list ? counted(studies.size(), "program") : studies.front().name);
   if (layout.is_list) document.insert(document.begin(), Heading{1, title});
   document.emplace_back(Paragraph{fmt::format("Made by {}.", made_by)});
-  return html_text(document, title, chart_style);
+  return html_text(document, title, chart_style, timeline_script());
 }
 
 }  // namespace hopacsota::reports

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "reports/format/json.h"
+#include "reports/format/settings.h"
 #include "reports/study.h"
 
 namespace hopacsota::reports {
@@ -31,7 +31,8 @@ Json heavy_json(const sim::Share& share) {
 }
 
 Json kind_json(const sim::Share& share) {
-  return {{"kind", share.origin.kind}, {"bodies", share.bodies}, {"cost", share.cost}};
+  return {{"kind", share.origin.kind}, {"bodies", share.bodies},         {"cost", share.cost},
+          {"span", share.span},        {"references", share.references}, {"waits", share.waits}};
 }
 
 Json advice_json(const sim::Advice& advice) {
@@ -39,6 +40,8 @@ Json advice_json(const sim::Advice& advice) {
           {"text", advice.text},
           {"target", advice.origin == sim::Origin{} ? Json() : origin_json(advice.origin)},
           {"simulated_only", advice.is_simulated_only},
+          {"spelling", advice.spelling},
+          {"work", advice.work},
           {"span", advice.span},
           {"speedup", advice.speedup}};
 }
@@ -58,6 +61,12 @@ Json schedule_json(const sim::Prediction& schedule) {
           {"upper_bound", schedule.most_speedup}};
 }
 
+Json variation_json(const sim::Variation& variation) {
+  return {{"priority", spelling(variation.priority)},
+          {"cutoff", variation.cutoff},
+          {"schedules", array_of(variation.schedules, schedule_json)}};
+}
+
 Json stage_json(const sim::StageTotals& stage) {
   return {{"name", stage.name}, {"work", stage.work}, {"span", stage.span}};
 }
@@ -69,9 +78,11 @@ Json measurement_json(const sim::Measurement& row) {
 }
 
 Json study_json(const sim::Study& study) {
-  if (study.status != "ok") return {{"name", study.name}, {"status", study.status}};
+  if (study.status != "ok")
+    return {{"name", study.name}, {"status", study.status}, {"settings", settings_json(study.settings)}};
   return {{"name", study.name},
           {"status", study.status},
+          {"settings", settings_json(study.settings)},
           {"unit", study.unit},
           {"priority", spelling(study.priority)},
           {"fork_cost", study.fork_cost},
@@ -81,6 +92,7 @@ Json study_json(const sim::Study& study) {
           {"span", study.span},
           {"parallelism", study.parallelism()},
           {"schedules", array_of(study.schedules, schedule_json)},
+          {"comparison", array_of(study.variations, variation_json)},
           {"measurements", array_of(study.measurements, measurement_json)},
           {"stages", array_of(study.stages, stage_json)},
           {"chains", array_of(study.chains, chain_json)},

@@ -103,8 +103,12 @@ class KindBase {
   virtual Announcement announce(Body& /*body*/, Words /*key*/) const { return {}; }
 
   virtual Description describe(Words /*key*/) const { return {std::string(name_), {}}; }
+  /// What tells a body from others of its description, for people to read.
+  virtual std::string describe_key(Words /*key*/) const { return {}; }
   /// The `file:line:column` of a site that a body of this kind passed to the engine, or nothing.
   virtual std::string describe_site(Site /*site*/) const { return {}; }
+  /// The same, but in the body's own source, if the site lies in code that was inlined there.
+  virtual std::string describe_call(Site site) const { return describe_site(site); }
 
   virtual void run_erased(Body& body, Words key, OwnerBase owner) const = 0;
 

@@ -15,7 +15,7 @@ namespace {
 class BenchCommand final : public Command {
  public:
   void declare(Flags& flags) override {
-    declare_selection(flags, "Modules that hold `main`", selection_);
+    declare_selection(flags, "Modules that hold `main`, or folders to find them in", selection_);
     declare_sides(flags.group("The sides (A is the baseline, and B is this program)"));
     declare_method(flags.group("The method"));
     Flags reports = flags.group("Reports (`-` is stdout, in place of the table)");

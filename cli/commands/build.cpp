@@ -7,6 +7,7 @@
 #include "cli/shared_flags.h"
 #include "cli/version.h"
 #include "cli/watchers.h"
+#include "driver/dialect_hint.h"
 #include "driver/outputs.h"
 #include "driver/settings.h"
 #include "os/files.h"
@@ -41,7 +42,7 @@ class BuildCommand final : public Command {
     driver::require_safe_output(statistics_);
 
     const sched::Policy policy = policy_ ? *policy_ : driver::parse_policy("tbb");
-    const sched::Execution execution = watchers_.execute(driver::workload_for(std::move(options)), policy);
+    const sched::Execution execution = watchers_.execute(driver::workload_for(options), policy);
     const sched::Outcome& outcome = execution.outcome;
     if (os::is_standard_output(output) || os::is_standard_output(statistics_) ||
         os::is_standard_output(watchers_.trace_path())) {
@@ -49,7 +50,7 @@ class BuildCommand final : public Command {
     } else {
       os::write_file("-", outcome.prints);
     }
-    os::write_error_stream(outcome.diagnostics);
+    os::write_error_stream(outcome.diagnostics + driver::dialect_hint(options, outcome.status));
     if (!statistics_.empty()) os::write_file(statistics_, reports::statistics_json(execution, policy, commit()));
     if (outcome.status != "ok") return ExitCode::failed;
     driver::require_safe_output(output);

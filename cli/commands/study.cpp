@@ -18,23 +18,25 @@ namespace {
 class StudyCommand final : public Command {
  public:
   void declare(Flags& flags) override {
-    declare_selection(flags, "Modules that hold `main`, or graphs: files that end in .json or .stg", selection_);
+    declare_selection(flags,
+                      "Modules that hold `main`, folders to find them in, or graphs: files that end in .json or .stg",
+                      selection_);
+    flags.toggle("--together", "Study the programs as one build, in which they share their bodies",
+                 request_.is_together);
     declare_model(flags.group("The model"));
     declare_scaling(flags.group("Generated programs"));
     declare_reports(flags.group("Reports (`-` is stdout, in place of the table)"));
   }
 
   ExitCode run() override {
-    const std::vector<os::NamedPath> outputs = {{"--json", json_},
-                                                {"--markdown", markdown_},
-                                                {"--html", html_},
-                                                {"--trace", trace_},
-                                                {"--save-graph", saved_graph_}};
+    const std::vector<os::NamedPath> outputs = {{"--json", json_}, {"--csv", csv_},     {"--markdown", markdown_},
+                                                {"--html", html_}, {"--trace", trace_}, {"--save-graph", saved_graph_}};
     selection_.require_safe(outputs);
     const std::vector<driver::Program> programs = selection_.programs();
     require_sense(programs);
     request_.model.wants_timeline = !trace_.empty() || (!html_.empty() && (!layout_.is_list || layout_.has_details));
 
+    request_.model.wants_bodies = request_.capture.wants_keys = !csv_.empty();
     request_.needs_graph = !trace_.empty() || !saved_graph_.empty();
     if (!saved_graph_.empty())
       request_.on_graph = [&](const sim::TaskGraph& graph) { os::write_file(saved_graph_, sim::json_text(graph)); };
@@ -42,9 +44,11 @@ class StudyCommand final : public Command {
     os::write_error_stream(diagnostics);
 
     if (!json_.empty()) os::write_file(json_, reports::studies_json(studies, layout_.is_list, commit()));
+    if (!csv_.empty()) os::write_file(csv_, reports::bodies_csv(studies));
     if (!markdown_.empty()) os::write_file(markdown_, reports::markdown_text(reports::document_of(studies, layout_)));
     if (!html_.empty()) os::write_file(html_, reports::studies_html(studies, layout_, version_line()));
-    if (!trace_.empty() && !has_failure) os::write_file(trace_, reports::study_trace(studies.front()));
+    if (!trace_.empty() && studies.front().status == "ok")
+      os::write_file(trace_, reports::study_trace(studies.front()));
     if (std::ranges::none_of(outputs, os::is_standard_output, &os::NamedPath::path)) {
       os::write_file("-", reports::terminal_text(reports::document_of(studies, layout_)));
     }
@@ -69,15 +73,26 @@ class StudyCommand final : public Command {
     flags.read({"--workers", "LIST", "The numbers of workers to simulate (default: 1,2,4,8)"},
                [this](const std::string& value) { request_.model.workers = parse_counts(value, most_workers); });
     const std::string priorities = "critical-path, fifo, leaves-first, id, random:SEED";
-    flags.read({"--priority", "ORDER", "Which ready body a free worker takes (default: the first): " + priorities},
+    flags.read({"--priority", "LIST",
+                "Which ready body a free worker takes (default: the first); several are compared: " + priorities},
                [this, priorities](const std::string& value) {
-                 const std::optional<sim::Priority> priority = sim::parse_priority(value);
-                 if (!priority) throw UsageError(fmt::format("`{}` is not one of: {}", value, priorities));
-                 request_.model.priority = *priority;
+                 std::vector<sim::Priority>& listed = request_.model.compared_priorities = {};
+                 for (const std::string& item : parse_list(value)) {
+                   const std::optional<sim::Priority> priority = sim::parse_priority(item);
+                   if (!priority) throw UsageError(fmt::format("`{}` is not one of: {}", item, priorities));
+                   listed.push_back(*priority);
+                 }
+                 request_.model.priority = listed.front();
                });
     flags.number({"--fork-cost", "N", "What a fork costs its caller, in steps or nanoseconds"},
                  request_.model.fork_cost, 0, most_fork_cost);
-    flags.number({"--cutoff", "N", "Bodies that cost less run in their caller's place"}, request_.model.cutoff);
+    flags.read(
+        {"--cutoff", "LIST", "Bodies that cost less run in their caller's place (default: 0); several are compared"},
+        [this](const std::string& value) {
+          std::vector<sim::Cost>& listed = request_.model.compared_cutoffs = {};
+          for (const std::string& item : parse_list(value)) listed.push_back(parse_count(item));
+          request_.model.cutoff = listed.front();
+        });
     flags.read({"--policy", "POLICY", policy_help("The schedule of the studied build (default: inline)")},
                [this](const std::string& value) { request_.capture.policy = driver::parse_policy(value); });
     flags.toggle("--measure", "Also run on real threads, at the worker counts that this machine has",
@@ -99,6 +114,7 @@ class StudyCommand final : public Command {
   void declare_reports(Flags flags) {
     flags.toggle("--details", "After the summary of several programs, show each in full", layout_.has_details);
     flags.text({"--json", "FILE", "Everything, as JSON"}, json_);
+    flags.text({"--csv", "FILE", "A row for each body"}, csv_);
     flags.text({"--markdown", "FILE", "The tables, as Markdown"}, markdown_);
     flags.text({"--html", "FILE", "One page with charts, which works offline"}, html_);
     flags.text({"--trace", "FILE", "The simulated schedule on the most workers, for Perfetto"}, trace_);
@@ -106,18 +122,22 @@ class StudyCommand final : public Command {
   }
 
   void require_sense(const std::vector<driver::Program>& programs) {
-    const std::size_t count = programs.size() + request_.sizes.size() * request_.shapes.size();
+    if (request_.is_together && (programs.empty() || !request_.sizes.empty()))
+      throw UsageError("--together takes entries, folders and suites, and no --scaling");
+    const std::size_t count =
+        (request_.is_together ? 1 : programs.size()) + request_.sizes.size() * request_.shapes.size();
     if (count == 0) throw UsageError("there is nothing to study; give an ENTRY, a graph, --suite or --scaling");
     if (count > 1 && !(trace_.empty() && saved_graph_.empty())) {
       throw UsageError(fmt::format("--trace and --save-graph take one program, and there are {}", count));
     }
-    layout_.is_list = count > 1 || !selection_.suites.empty() || !request_.sizes.empty();
+    layout_.is_list = count > 1 || (selection_.is_list() && !request_.is_together) || !request_.sizes.empty();
   }
 
   driver::Selection selection_;
   driver::StudyRequest request_;
   reports::StudyLayout layout_;
   std::string json_;
+  std::string csv_;
   std::string markdown_;
   std::string html_;
   std::string trace_;

@@ -36,6 +36,8 @@ struct Limits {
 struct BuildOptions {
   /// The module that holds `main`.
   std::string entry;
+  /// Their `main`s are evaluated in the same build, for a study. Such a build generates no code.
+  std::vector<std::string> other_entries;
   Backend backend = Backend::fsharp;
   const Dialect* dialect = &upstream_dialect;
   /// The dialect's default if not given.

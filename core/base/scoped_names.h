@@ -26,6 +26,7 @@ class ScopedNames {
   }
 
   std::size_t size() const { return bindings_.size(); }
+  Name name_at(std::size_t position) const { return bindings_[position].name; }
   /// Ends all bindings but the first `count`.
   void keep(std::size_t count) {
     for (; bindings_.size() > count; bindings_.pop_back()) {

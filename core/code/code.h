@@ -83,6 +83,8 @@ class Code {
   std::vector<Span> spans;
   /// A `Function` node.
   TermId main = TermId::none;
+  /// Those of `BuildOptions::other_entries`.
+  std::vector<TermId> other_mains;
 
  private:
   static constexpr std::size_t alignment = 8;

@@ -2,6 +2,7 @@
 
 #include "core/eval/keys.h"
 #include "core/eval/operations.h"
+#include "core/eval/stops.h"
 
 namespace hopacsota::core::eval {
 namespace {
@@ -23,8 +24,12 @@ sched::Description describe_code(const Program& program, Name name, lowered::Spa
   return {std::string(name ? name.text() : "(unnamed)"), program.sources.position(program.code[at])};
 }
 
-const lowered::Lambda& main_lambda(const lowered::Code& code) {
-  return code[code.get<lowered::Function>(code.main).lambda];
+lowered::TermId main_of(const lowered::Code& code, Words key) {
+  return key.empty() ? code.main : code.other_mains[key[0]];
+}
+
+const lowered::Lambda& main_lambda(const lowered::Code& code, Words key) {
+  return code[code.get<lowered::Function>(main_of(code, key)).lambda];
 }
 
 }  // namespace
@@ -33,15 +38,30 @@ std::string describe_place(const Program& program, sched::Site site) {
   return site == nullptr ? "" : program.sources.position(program.code[static_cast<const Place*>(site)->at]);
 }
 
-sched::Description MainKind::describe(Words /*key*/) const {
-  return describe_code(program(), program().name("main"), main_lambda(program().code).at);
+std::string describe_outer_call(const Program& program, sched::Site site) {
+  std::vector<Span> trace;
+  if (site != nullptr) append_place(program.code, *static_cast<const Place*>(site), trace);
+  std::erase(trace, Span{});
+  return trace.empty() ? "" : program.sources.position(trace.front());
 }
 
-MainKind::Filling MainKind::evaluate(sched::Body& body, Words /*key*/, sched::Label<Specialization> /*label*/) const {
+std::string describe_captures(const Program& program, Words key) {
+  const std::string captures = show_environment(program.code, key);
+  const Name backend = backend_of(key);
+  return backend == program.backend ? captures : captures + " under " + std::string(backend.text());
+}
+
+sched::Description MainKind::describe(Words key) const {
+  return describe_code(program(), program().name("main"), main_lambda(program().code, key).at);
+}
+
+MainKind::Filling MainKind::evaluate(sched::Body& body, Words key, sched::Label<Specialization> /*label*/) const {
   const lowered::Code& code = program().code;
-  Evaluator evaluator(program(), body, program().backend, main_lambda(code).at);
+  Evaluator evaluator(program(), body, program().backend, main_lambda(code, key).at);
+  for (Word other = 0; key.empty() && other < code.other_mains.size(); ++other)
+    body.fork(*this, std::array{other}, evaluator.site());
   const Builder::Scope scope = evaluator.builder().open();
-  Value* result = evaluator.apply(evaluator.evaluate(code.main, {}), evaluator.heap().unit());
+  Value* result = evaluator.apply(evaluator.evaluate(main_of(code, key), {}), evaluator.heap().unit());
   const Evaluated main = close_term_block(evaluator, scope, result);
   return {main.type, {.type = main.type, .block = main.block}};
 }
@@ -141,6 +161,8 @@ sched::Description TypeKind::describe(Words key) const {
   const auto& node = node_of<lowered::TypeJoinPoint>(key);
   return describe_code(program(), node.name, node.at);
 }
+
+std::string TypeKind::describe_key(Words key) const { return show_types(program().code, captured_types(key)); }
 
 TypeKind::Filling TypeKind::evaluate(sched::Body& body, Words key, sched::Label<Type> label) const {
   const auto& node = node_of<lowered::TypeJoinPoint>(key);

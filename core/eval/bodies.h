@@ -19,6 +19,12 @@ inline constexpr std::string_view arm_types_differ = "the arms of this backend s
 /// `file:line:column` of a `Place` that was given to the engine as a site.
 std::string describe_place(const Program& program, sched::Site site);
 
+/// That of the outermost call that led to the place.
+std::string describe_outer_call(const Program& program, sched::Site site);
+
+/// The environment in a key, and its backend if that is not the build's.
+std::string describe_captures(const Program& program, Words key);
+
 /// Calls a function, and returns the `BodyError` that it throws, if any.
 template <class Function>
 std::unique_ptr<sched::Failure> catching(Function&& function) {
@@ -48,6 +54,7 @@ class SpiralKind : public sched::Kind<Result> {
   }
 
   std::string describe_site(sched::Site site) const final { return describe_place(program_, site); }
+  std::string describe_call(sched::Site site) const final { return describe_outer_call(program_, site); }
 
  protected:
   struct Filling {
@@ -62,6 +69,7 @@ class SpiralKind : public sched::Kind<Result> {
   const Program& program_;
 };
 
+/// The key: nothing; or which of `Code::other_mains`, which the first `main` forks.
 class MainKind final : public SpiralKind<Specialization> {
  public:
   explicit MainKind(const Program& program) : SpiralKind(program, "main") {}
@@ -79,6 +87,7 @@ class MethodKind final : public SpiralKind<Specialization> {
   bool announces(Words key) const override;
   sched::Announcement announce(sched::Body& body, Words key) const override;
   sched::Description describe(Words key) const override;
+  std::string describe_key(Words key) const override { return describe_captures(program(), key); }
 
  private:
   Filling evaluate(sched::Body& body, Words key, sched::Label<Specialization> label) const override;
@@ -90,6 +99,7 @@ class ClosureKind final : public SpiralKind<Specialization> {
   explicit ClosureKind(const Program& program) : SpiralKind(program, "closure") {}
   void write_name_key(sched::Body& caller, Words key, std::vector<Word>& name) const override;
   sched::Description describe(Words key) const override;
+  std::string describe_key(Words key) const override { return describe_captures(program(), key); }
 
  private:
   Filling evaluate(sched::Body& body, Words key, sched::Label<Specialization> label) const override;
@@ -101,6 +111,7 @@ class TypeKind final : public SpiralKind<Type> {
   explicit TypeKind(const Program& program) : SpiralKind(program, "type") {}
   void write_name_key(sched::Body& caller, Words key, std::vector<Word>& name) const override;
   sched::Description describe(Words key) const override;
+  std::string describe_key(Words key) const override;
 
  private:
   Filling evaluate(sched::Body& body, Words key, sched::Label<Type> label) const override;
@@ -123,6 +134,7 @@ class ValidationKind final : public SpiralKind<std::monostate> {
   explicit ValidationKind(const Program& program) : SpiralKind(program, "validation", sched::OnReentry::run_again) {}
   void write_name_key(sched::Body& caller, Words key, std::vector<Word>& name) const override;
   sched::Description describe(Words key) const override;
+  std::string describe_key(Words key) const override { return describe_captures(program(), key); }
 
  private:
   Filling evaluate(sched::Body& body, Words key, sched::Label<std::monostate> label) const override;

@@ -40,7 +40,7 @@ Value* apply_other(Evaluator& evaluator, Value* function, Value* argument) {
   if (auto* record = function->as<Record>()) {
     const Name name = evaluator.expect_symbol(argument);
     Value* member = record->find(name);
-    if (member == nullptr) evaluator.fail_absent(name, show_briefly(evaluator.code(), record));
+    if (member == nullptr) evaluator.fail_absent(name, record->shape, show_briefly(evaluator.code(), record));
     return member;
   }
   if (auto* variable = function->as<Variable>()) {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "core/diagnostics/nearest.h"
 #include "core/eval/evaluator.h"
 #include "core/eval/runaway.h"
 #include "core/eval/values/show.h"
@@ -34,8 +35,13 @@ void Evaluator::fail_expecting(std::string_view expected, Type observed) {
         show_briefly(code_, observed)});
 }
 
-void Evaluator::fail_absent(Name field, std::string owner) {
-  fail({ErrorCode::absent_field, {}, fmt::format("there is no `{}` in this", field.text()), {}, std::move(owner)});
+void Evaluator::fail_absent(Name field, Shape fields, std::string owner) {
+  Diagnostic error{
+      ErrorCode::absent_field, {}, fmt::format("there is no `{}` in this", field.text()), {}, std::move(owner)};
+  Nearest nearest(field.text());
+  for (std::size_t index = 0; index < fields.size(); ++index) nearest.offer(fields.name(index).text());
+  nearest.suggest_in(error);
+  fail(std::move(error));
 }
 
 void Evaluator::fail_differing(Type expected, Type observed, std::string_view message) {

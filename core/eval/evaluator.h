@@ -148,7 +148,7 @@ class Evaluator {
   [[noreturn]] void fail_expecting(std::string_view expected, Value* observed);
   [[noreturn]] void fail_expecting(std::string_view expected, Type observed);
   /// `owner` is a value or a type, as text.
-  [[noreturn]] void fail_absent(Name field, std::string owner);
+  [[noreturn]] void fail_absent(Name field, Shape fields, std::string owner);
   void require_same(Type expected, Type observed, std::string_view message) {
     if (expected != observed) [[unlikely]]
       fail_differing(expected, observed, message);

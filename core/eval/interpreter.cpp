@@ -237,8 +237,7 @@ Value* Evaluator::run_to_end(const lowered::Term* node, Frame frame, const Curso
       case TermKind::type_argument: fail(ErrorCode::wrong_value, "a type stands where a term is needed");
       case TermKind::pattern_miss:
         cursor_.enclosing = previous;
-        fail_with_value(ErrorCode::no_pattern_matches, "no pattern matches this value",
-                        frame[as<lowered::PatternMiss>(node).subject]);
+        fail_unmatched(*this, frame[as<lowered::PatternMiss>(node).subject]);
 
       case TermKind::apply: {
         cursor_.enclosing = node->at;

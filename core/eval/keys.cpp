@@ -1,5 +1,7 @@
 #include "core/eval/keys.h"
 
+#include "core/eval/values/show.h"
+
 namespace hopacsota::core::eval {
 namespace {
 
@@ -79,6 +81,35 @@ Environment read_values(Heap& heap, Words key, MakeVariable make_variable) {
   const std::span<Value*> terms = heap.arena().array<Value*>(node.parts.size());
   std::ranges::transform(node.parts, terms.begin(), [&](Word part) { return values[part]; });
   return {terms, node.types_from(0), {}};
+}
+
+constexpr std::size_t longest_shown = 240;
+
+std::string show_node(const lowered::Code& code, const Node& node, std::span<const std::string> earlier) {
+  std::string parts;
+  for (std::size_t index = 0; index < node.parts.size() && parts.size() <= 4 * longest_shown; ++index) {
+    if (index > 0) parts += ", ";
+    if (node.form == Form::record) parts.append(Shape(node.plain[0]).name(index).text()).append(" = ");
+    parts += earlier[node.parts[index]];
+  }
+  sched::Stack stack;
+  switch (node.form) {
+    case Form::literal: return shown_text(node.literal());
+    case Form::type_literal: return '`' + shown_text(node.literal());
+    case Form::symbol: return '.' + std::string(Name::from_word(node.plain[0]).text());
+    case Form::variable: return "_ : " + show(code, Type(node.plain[0]), longest_shown, stack);
+    case Form::record:
+    case Form::map: return '{' + parts + '}';
+    case Form::nominal:
+      return show(code, Type(node.plain[0]), longest_shown, stack) + (parts.starts_with("_ : ") ? " _" : ' ' + parts);
+    case Form::union_case: return parts;
+    case Form::function:
+    case Form::forall:
+      return "fun " + std::string(node.lambda().name ? node.lambda().name.text() : "") +
+             (parts.empty() ? "" : " {" + parts + '}') +
+             (node.plain.size() > 1 ? ' ' + show_types(code, node.types_from(1)) : "");
+    default: return '(' + parts + ')' + (node.plain.empty() ? "" : ' ' + show_types(code, node.types_from(0)));
+  }
 }
 
 }  // namespace
@@ -197,6 +228,27 @@ Word name_of_environment(Types& types, Words key) {
     names[count++] = types.intern({words, next});
   }
   return names[count - 1];
+}
+
+std::string show_environment(const lowered::Code& code, Words key) {
+  std::vector<std::string> texts;
+  for (Words rest = key.subspan(key_prefix); !rest.empty();) {
+    std::string text = show_node(code, take_node(rest), texts);
+    if (text.size() > longest_shown && !rest.empty()) {
+      std::size_t end = longest_shown;
+      while ((text[end] & 0xC0) == 0x80 && end > 0) --end;
+      text.replace(end, std::string::npos, "...");
+    }
+    texts.push_back(std::move(text));
+  }
+  return texts.back();
+}
+
+std::string show_types(const lowered::Code& code, std::span<const Type> types) {
+  sched::Stack stack;
+  std::string text;
+  for (const Type type : types) text.append(text.empty() ? "" : ", ").append(show(code, type, longest_shown, stack));
+  return '[' + text + ']';
 }
 
 const lowered::Lambda* function_in(Words key) {

@@ -64,6 +64,11 @@ inline std::span<const Type> captured_types(Words key) {
 /// One word that is equal for two keys whose environments have one name key.
 Word name_of_environment(Types& types, Words key);
 
+/// For a report: `(1, _ : i32) [f64]`, the terms and then the types. A run-time variable is `_`, and long parts are
+/// cut.
+std::string show_environment(const lowered::Code& code, Words key);
+std::string show_types(const lowered::Code& code, std::span<const Type> types);
+
 /// The code of the function that is the whole of a key's environment; null if it is something else.
 const lowered::Lambda* function_in(Words key);
 

@@ -101,6 +101,8 @@ Value* find_instance(Evaluator& evaluator, lowered::PrototypeId prototype, Type 
 // unions.cpp
 
 std::uint32_t case_index(Type cases, Name name);
+/// No pattern matches the value. The error names the cases that it has on this path.
+[[noreturn]] void fail_unmatched(Evaluator& evaluator, Value* subject);
 Step test_case(Evaluator& evaluator, const lowered::TestCase& node, Frame frame);
 
 // memory.cpp

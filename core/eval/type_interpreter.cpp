@@ -79,7 +79,7 @@ Type evaluate_typecase(Evaluator& evaluator, const lowered::TypeTypecase& node, 
 Type index_record_type(Evaluator& evaluator, Type record, Type key) {
   const Name name = evaluator.expect(key, Sort::symbol, "a symbol").symbol();
   const auto index = record.shape().find(name);
-  if (!index) evaluator.fail_absent(name, show_briefly(evaluator.code(), record));
+  if (!index) evaluator.fail_absent(name, record.shape(), show_briefly(evaluator.code(), record));
   return record.members()[*index];
 }
 

@@ -35,7 +35,24 @@ const Type* Checker::report_not(std::string_view wanted, Range at, const Type* o
 }
 
 const Type* Checker::report_absent(std::string_view owner, Name member, Range at, const Type* observed) {
-  return report(ErrorCode::unknown_member, at, fmt::format("{} has no `{}`", owner, member.text()), observed);
+  report(ErrorCode::unknown_member, at, fmt::format("{} has no `{}`", owner, member.text()), observed);
+  if (observed != nullptr) suggest_field(member, resolve(observed));
+  return store_.error();
+}
+
+const Type* Checker::report_absent(const Module& module, Space space, Name member, Range at) {
+  report_absent("the module", member, at);
+  Nearest nearest(member.text());
+  module.offer(space, nearest);
+  nearest.suggest_in(package_.diagnostics.back());
+  return store_.error();
+}
+
+void Checker::suggest_field(Name written, const Type* record) {
+  if (record->shape != Shape::record) return;
+  Nearest nearest(written.text());
+  for (std::size_t index = 0; index < record->parts.size(); ++index) nearest.offer(record->fields()[index].name.text());
+  nearest.suggest_in(package_.diagnostics.back());
 }
 
 Meaning Checker::look_up(Space space, syntax::Identifier name) {
@@ -45,7 +62,17 @@ Meaning Checker::look_up(Space space, syntax::Identifier name) {
   if (space == Space::term) unbound_terms_.push_back(name.name);
   const char* noun = std::array{"term", "type", "constraint"}[static_cast<std::size_t>(space)];
   const std::string message = fmt::format("no {} named `{}` is in scope", noun, name.name.text());
-  return {nullptr, {report(ErrorCode::unbound_name, name.at, message)}, false};
+  Diagnostic error{ErrorCode::unbound_name, {}, message};
+  // The parser puts this name at the `;` of a literal.
+  if (name.name.text() == "array" && name.at.end - name.at.begin == 1) {
+    error.notes.emplace_back("an array literal `;[...]` needs a function `array` in scope, such as `inl array x = x`");
+  } else {
+    Nearest nearest(name.name.text());
+    scopes_.offer(space, nearest);
+    nearest.suggest_in(error);
+  }
+  report(std::move(error), name.at);
+  return {nullptr, {store_.error()}, false};
 }
 
 Meaning Checker::look_up(TermId variable) {
@@ -71,6 +98,9 @@ const Module* Checker::find_module(syntax::List<syntax::Identifier> path) {
       if (global == nullptr || global->sort != GlobalKind::module) {
         report(module == nullptr ? ErrorCode::unbound_name : ErrorCode::unknown_member, step.at,
                fmt::format("there is no module `{}` to open here", step.name.text()));
+        Nearest nearest(step.name.text());
+        module == nullptr ? scopes_.offer(space, nearest, true) : module->offer(space, nearest, true);
+        nearest.suggest_in(package_.diagnostics.back());
         return nullptr;
       }
     }
@@ -97,7 +127,7 @@ const Global* Checker::find_member(const Module& module, Id path, Name member, R
   const Name name = options_.dialect->has_index_modules ? last_name(path) : Name();
   const Global* found = pick(module, name, space, member);
   if (found == nullptr) {
-    report_absent("the module", member, at);
+    report_absent(module, space, member, at);
     return nullptr;
   }
   const Module* index = found->sort == GlobalKind::module && member != name ? index_of(module, name, space) : nullptr;

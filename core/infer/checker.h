@@ -76,6 +76,9 @@ class Checker {
   /// For a type that is not what an operation needs. `wanted` is a phrase such as "a record".
   const Type* report_not(std::string_view wanted, Range at, const Type* observed);
   const Type* report_absent(std::string_view owner, Name member, Range at, const Type* observed = nullptr);
+  const Type* report_absent(const Module& module, Space space, Name member, Range at);
+  /// Adds the nearest field of a record to the last error.
+  void suggest_field(Name written, const Type* record);
   /// Reports a name that is not bound, and notes a global for the lowering.
   Meaning look_up(TermId variable);
   Meaning look_up(TypeId variable);

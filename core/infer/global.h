@@ -7,6 +7,7 @@
 #include <array>
 #include <vector>
 
+#include "core/diagnostics/nearest.h"
 #include "core/infer/type.h"
 #include "core/syntax/nodes.h"
 
@@ -117,6 +118,13 @@ class Module {
   std::span<const Member> members() const { return members_; }
   /// The positions of the members that have had a role.
   std::span<const std::uint32_t> positions(Role role) const { return positions_[static_cast<std::size_t>(role)]; }
+
+  void offer(Space space, Nearest& nearest, bool only_modules = false) const {
+    for (const Member& member : members_) {
+      if (member[space] != nullptr && (!only_modules || member[space]->sort == GlobalKind::module))
+        nearest.offer(member.name.text());
+    }
+  }
 
   void define(Space space, Name name, const Global* global) {
     const auto [found, is_new] = indices_.try_emplace(name, static_cast<std::uint32_t>(members_.size()));

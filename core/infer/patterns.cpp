@@ -207,6 +207,7 @@ void Checker::case_pattern(PatternId id, const Type* subject, ClauseBindings& bi
   const Type* payload = nominal->body->field(node.name);
   if (payload == nullptr) {
     payload = report_absent(fmt::format("the union `{}`", nominal->name.text()), node.name, at);
+    suggest_field(node.name, nominal->body);
   } else if (std::ranges::find(nominal->generalized_cases, node.name) != nominal->generalized_cases.end()) {
     return generalized_case(id, subject, payload, bindings);
   }

@@ -57,6 +57,15 @@ class Scopes {
     return {global, {}, global != nullptr};
   }
 
+  void offer(Space space, Nearest& nearest, bool only_modules = false) const {
+    for (const Module* layer : layers_) layer->offer(space, nearest, only_modules);
+    if (only_modules) return;
+    for (const Open& open : opens_) open.module->offer(space, nearest);
+    if (space == Space::constraint) return;
+    const auto& locals = locals_[static_cast<std::size_t>(space)];
+    for (std::size_t position = 0; position < locals.size(); ++position) nearest.offer(locals.name_at(position).text());
+  }
+
   /// Whether a local, or a module opened inside the definition, has a type of this name.
   bool has_inner_type(Name name) const {
     for (const Open& open : opens_) {

@@ -89,10 +89,11 @@ void Linker::finish() {
 }
 
 Code lower(const infer::Global& main, const infer::CheckedPackage& package, const Dialect& dialect,
-           sched::Interner& names, sched::Stack& stack) {
+           sched::Interner& names, sched::Stack& stack, std::span<const infer::Global* const> other_mains) {
   Code code;
   Linker linker(code, package, dialect, names, stack);
   code.main = linker.term(main);
+  for (const infer::Global* other : other_mains) code.other_mains.push_back(linker.term(*other));
   stack.deeper([&] { linker.finish(); });
   return code;
 }

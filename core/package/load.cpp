@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 
+#include "core/diagnostics/nearest.h"
 #include "core/package/package_file.h"
 #include "core/stdlib/stdlib.h"
 #include "os/files.h"
@@ -52,6 +53,16 @@ fs::path folder_in(const fs::path& base, std::string relative) {
   return (base / relative).lexically_normal();
 }
 
+/// Offers the packages in a folder, or else its files of this extension.
+void offer_from(const fs::path& folder, const fs::path& extension, Nearest& nearest) {
+  std::error_code error;
+  for (fs::directory_iterator each(folder / ".", error), end; each != end && !error; each.increment(error)) {
+    const fs::path& path = each->path();
+    if (extension.empty() ? is_file(path / package_file_name) : path.extension() == extension)
+      nearest.offer(path.stem().native());
+  }
+}
+
 class Loader {
  public:
   Loader(const BuildOptions& options, Sources& sources, sched::Interner& names, sched::Stack& stack)
@@ -62,13 +73,37 @@ class Loader {
     const std::optional<fs::path> folder = find_entry_package();
     if (folder) load_package(*folder, true);
     if (result_.errors.empty() && result_.entry == FileId::none) report_unlisted_entry(folder.has_value());
+    if (result_.errors.empty() && !options_.other_entries.empty()) join_other_entries();
     return std::move(result_);
   }
 
  private:
+  /// Loads their packages too, under one more that has no modules and depends on all.
+  void join_other_entries() {
+    result_.entries = {std::exchange(result_.entry, FileId::none)};
+    for (const std::string& other : options_.other_entries) {
+      entry_ = other;
+      const std::optional<fs::path> folder = find_entry_package();
+      if (folder) load_package(*folder, false);
+      const auto file = std::ranges::find_if(sources_.files(), [&](const SourceFile& each) {
+        return fs::path(each.path).filename() == entry_.filename() && identity(each.path) == identity(entry_);
+      });
+      if (file == sources_.files().end()) throw UnreadableInput(fmt::format("no package lists {}", other));
+      result_.entries.push_back(static_cast<FileId>(file - sources_.files().begin()));
+    }
+    Package whole = result_.all.back();
+    whole.modules.clear();
+    whole.dependencies.clear();
+    for (std::size_t index = result_.all.size(); index-- > 0;)
+      whole.dependencies.emplace_back(Dependency{Name(names_, std::to_string(index)), {}}).package = index;
+    result_.all.push_back(std::move(whole));
+  }
+
   void check_options() const {
     if (const Read entry = read_file(entry_); entry.error)
       throw UnreadableInput(fmt::format("cannot read {}: {}", options_.entry, entry.error.message()));
+    if (entry_.extension() != ".spi" && entry_.extension() != ".spir")
+      throw UnreadableInput(fmt::format("{} is no Spiral module, whose name ends in .spi or .spir", options_.entry));
     if (!options_.core_directory.empty() && !is_file(fs::path(options_.core_directory) / package_file_name)) {
       throw UnreadableInput(fmt::format("--core: there is no {} in {}", package_file_name, options_.core_directory));
     }
@@ -155,6 +190,10 @@ class Loader {
     if (dependency.is_bundled) error.notes.emplace_back("only `|core` comes with the compiler");
     for (const fs::path& folder : folders) error.notes.push_back("looked for " + (folder / package_file_name).string());
     error.notes.emplace_back("if it is elsewhere on this machine, name the folder that holds it with --package-dir");
+    Nearest nearest(dependency.name.text());
+    if (dependency.is_bundled) nearest.offer("core");
+    for (const fs::path& folder : folders) offer_from(folder.parent_path(), {}, nearest);
+    nearest.suggest_in(error);
     result_.errors.push_back(std::move(error));
   }
 
@@ -170,6 +209,9 @@ class Loader {
       if (read.error) {
         result_.errors.push_back({ErrorCode::absent_module_file, module.at,
                                   fmt::format("cannot read {}: {}", path.string(), read.error.message())});
+        Nearest nearest(module.name.text());
+        offer_from(folder, path.extension(), nearest);
+        nearest.suggest_in(result_.errors.back());
         continue;
       }
       const bool is_entry = has_entry && path.filename() == entry_.filename() && identity(path) == identity(entry_);

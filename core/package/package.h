@@ -61,6 +61,8 @@ struct Packages {
   FileId entry = FileId::none;
   /// Those of each module's package.
   std::map<FileId, Settings> settings;
+  /// With `BuildOptions::other_entries`, these stand in place of `entry`, and each package is checked whole.
+  std::vector<FileId> entries;
   /// If there are any, the rest is incomplete.
   std::vector<Diagnostic> errors;
 };

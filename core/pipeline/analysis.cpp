@@ -57,19 +57,40 @@ class AnalysisKind final : public sched::Kind<std::monostate> {
     return analysis_.status == "ok" ? package : nullptr;
   }
 
+  std::vector<const infer::CheckedFile*> entries_of(sched::Body& body, const infer::CheckedPackage& package) const {
+    const std::vector<FileId>& files = input_.packages.entries;
+    if (files.empty()) return {&package.files.back()};
+    std::vector<const infer::CheckedFile*> entries;
+    for (const FileId wanted : files) {
+      for (std::size_t index = 0; index < input_.packages.all.size(); ++index) {
+        for (const infer::CheckedFile& file : check_.await(body, index).files) {
+          if (file.ast->file == wanted) entries.push_back(&file);
+        }
+      }
+    }
+    return entries;
+  }
+
   void finish(sched::Body& body, const infer::CheckedPackage& package) const {
-    const infer::CheckedFile& entry = package.files.back();
+    const std::vector<const infer::CheckedFile*> entries = entries_of(body, package);
     if (input_.options.emit == Emit::types) {
-      analysis_.emitted = infer::print_types(entry);
+      analysis_.emitted = infer::print_types(*entries.front());
       return;
     }
-    if (entry.main == nullptr) return refuse_main({entry.ast->file, 0, 0}, "this module does not define `main`");
+    std::vector<const infer::Global*> mains;
+    for (const infer::CheckedFile* entry : entries) {
+      if (entry->main == nullptr) return refuse_main({entry->ast->file, 0, 0}, "this module does not define `main`");
+      if (std::ranges::count(mains, entry->main) == 0) mains.push_back(entry->main);
+    }
     lowered::Code& code = analysis_.code;
-    code = lowered::lower(*entry.main, package, *input_.options.dialect, input_.names, body.stack());
+    code = lowered::lower(*mains[0], package, *input_.options.dialect, input_.names, body.stack(),
+                          std::span(mains).subspan(1));
     body.spend(code.spans.size());
-    const lowered::Term& main = code.get(code.main);
-    if (main.kind == lowered::TermKind::forall) return refuse_main(code[main.at], "`main` has a type variable");
-    if (main.kind != lowered::TermKind::function) return refuse_main(code[main.at], "`main` is not a function");
+    for (std::size_t index = 0; index < mains.size(); ++index) {
+      const lowered::Term& main = code.get(index == 0 ? code.main : code.other_mains[index - 1]);
+      if (main.kind == lowered::TermKind::forall) return refuse_main(code[main.at], "`main` has a type variable");
+      if (main.kind != lowered::TermKind::function) return refuse_main(code[main.at], "`main` is not a function");
+    }
     if (input_.options.emit == Emit::lowered) analysis_.emitted = lowered::print(code, body.stack());
   }
 

@@ -27,7 +27,8 @@ class Compilation {
     const Limits& limits = options_.limits;
     engine_.limit_nesting(limits.nested_bodies);
     engine_.limit_totals({limits.bodies, limits.build_steps, limits.build_mebibytes << 20});
-    if (const eval::Specialization* main = take(engine_.run("evaluate", program_.main))) {
+    const eval::Specialization* main = take(engine_.run("evaluate", program_.main));
+    if (main != nullptr && options_.other_entries.empty()) {
       const GenerationKind generation(program_, options_, *main);
       if (const std::string* code = take(engine_.run("generate", generation))) deliver(with_globals(*code));
     }

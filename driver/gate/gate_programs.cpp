@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "driver/dialect_hint.h"
 #include "driver/gate/native.h"
 #include "sim/explore/difference.h"
 
@@ -12,18 +13,27 @@ namespace hopacsota::driver {
 namespace {
 
 bool may_fail(const sim::Case& row, const Demands& demands) {
-  return row.status.empty() ? demands.allows_errors || !row.error_at.empty() : row.status != "ok";
+  return demands.accepts || (row.status.empty() ? demands.allows_errors || !row.error_at.empty() : row.status != "ok");
+}
+
+std::optional<std::string> unmet_row(const Program& program, const Demands& demands, const sched::Outcome& outcome) {
+  const sim::Case& row = program.row;
+  std::optional<std::string> complaint;
+  if (outcome.status != "ok" && row.status.empty() && !may_fail(row, demands)) {
+    constexpr std::size_t most_lines = 40;
+    complaint = fmt::format(
+        "it does not build: {}\n{}if it is meant to fail, give its row that `status`, or use --allow-errors\n",
+        outcome.status, sim::excerpt(outcome.diagnostics, "| ", most_lines));
+  } else {
+    complaint = sim::unmet_expectation(row, outcome);
+  }
+  if (complaint && outcome.status != row.status) *complaint += dialect_hint(program.options, outcome.status);
+  return complaint;
 }
 
 std::optional<std::string> judge(const Program& program, const Demands& demands, const sched::Outcome& outcome) {
   const sim::Case& row = program.row;
-  if (outcome.status != "ok" && row.status.empty() && !may_fail(row, demands)) {
-    constexpr std::size_t most_lines = 40;
-    return fmt::format(
-        "it does not build: {}\n{}if it is meant to fail, give its row that `status`, or use --allow-errors\n",
-        outcome.status, sim::excerpt(outcome.diagnostics, "| ", most_lines));
-  }
-  std::optional<std::string> complaint = sim::unmet_expectation(row, outcome);
+  std::optional<std::string> complaint = demands.accepts ? std::nullopt : unmet_row(program, demands, outcome);
   if (complaint || !demands.is_native || !row.exit_code) return complaint;
   core::BuildOptions options = program.options;
   const bool is_c = std::exchange(options.backend, core::Backend::c) == core::Backend::c;

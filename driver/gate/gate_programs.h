@@ -15,6 +15,8 @@ struct Demands {
   bool is_native = false;
   /// A program may fail to build although its row does not say so.
   bool allows_errors = false;
+  /// The row is to follow the outcome, so of all that it expects only its `exit_code` counts.
+  bool accepts = false;
 
   /// Each after a space.
   std::string shell_flags() const;

@@ -72,6 +72,7 @@ sim::Bench run_bench(const std::vector<Program>& programs, const BenchRequest& r
                                                            : ours(baseline);
     bench.comparisons.push_back(
         sim::compare(program.row.name, other, ours(request.policy), judge_for(program), bench.rounds));
+    bench.comparisons.back().settings = named_settings(options);
   }
   if (bench.comparisons.empty()) throw UsageError("there is nothing to time; give an ENTRY or a --suite that builds");
   return bench;

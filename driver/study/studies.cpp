@@ -1,12 +1,17 @@
 #include "driver/study/studies.h"
 
 #include <fmt/core.h>
+
+#include <set>
+
+#include "driver/dialect_hint.h"
 #include "driver/study/packages.h"
 #include "driver/study/techniques.h"
 #include "driver/workloads.h"
 #include "os/scratch_folder.h"
 #include "policies/policies.h"
-#include "reports/format/table.h"
+#include "reports/format/prose.h"
+#include "sim/explore/difference.h"
 #include "sim/graph/graph_files.h"
 #include "sim/graph/measure.h"
 
@@ -19,14 +24,25 @@ class Student {
 
   Studies study(const std::vector<Program>& programs) && {
     for (const Program& program : programs) {
-      if (request_.measures && is_graph_file(program.row.entry))
-        throw UsageError(fmt::format("--measure needs a program to run, and {} is a graph", program.row.entry));
+      const std::string& entry = program.row.entry;
+      if (is_graph_file(entry) && (request_.measures || request_.is_together)) {
+        throw UsageError(fmt::format("{} needs a program to run, and {} is a graph",
+                                     request_.measures ? "--measure" : "--together", entry));
+      }
+      if (!is_graph_file(entry) && !entry.ends_with(".spi") && !entry.ends_with(".spir")) {
+        os::read_file(entry);
+        throw UsageError(fmt::format("{} is no Spiral module (.spi or .spir) and no graph (.json or .stg)", entry));
+      }
     }
-    for (const Program& program : programs) {
-      if (is_graph_file(program.row.entry)) {
-        study_file(program.row);
-      } else {
-        study_program(program);
+    if (request_.is_together) {
+      study_together(programs);
+    } else {
+      for (const Program& program : programs) {
+        if (is_graph_file(program.row.entry)) {
+          study_file(program.row);
+        } else {
+          study_program(with_one_spelling(program));
+        }
       }
     }
     study_generated();
@@ -38,9 +54,20 @@ class Student {
     return os::extension_of(path) == ".json" || os::extension_of(path) == ".stg";
   }
 
+  /// The folders decide how the positions in other packages are spelled.
+  static Program with_one_spelling(Program program) {
+    core::BuildOptions& options = program.options;
+    options.entry = spelled_like(options.entry, options.entry);
+    if (!options.core_directory.empty()) options.core_directory = spelled_like(options.entry, options.core_directory);
+    for (std::string& folder : options.package_directories) folder = spelled_like(options.entry, folder);
+    return program;
+  }
+
   /// A build that stops early has no bodies, or only those of the front end, which take no steps.
   void require_work(const Program& program) const {
     const core::Emit emit = program.options.emit;
+    if (request_.is_together && emit < core::Emit::types)
+      throw UsageError("--together needs an --emit of types or later");
     if (emit >= core::Emit::residual || (emit >= core::Emit::syntax && request_.capture.unit != sim::Unit::steps))
       return;
     throw UsageError(fmt::format("{}: `emit` stops the build before there is work to study; give --emit code{}",
@@ -64,14 +91,8 @@ class Student {
     const sched::Workload workload = workload_for(program.options);
     sim::Capture capture = sim::capture(workload, request_.capture);
     const sched::Outcome& outcome = capture.execution.outcome;
-    if (outcome.status != "ok") {
-      result_.studies.emplace_back().name = program.row.name;
-      result_.studies.back().status = outcome.status;
-      if (outcome.status == program.row.status && !request_.needs_graph) return;
-      result_.diagnostics += outcome.diagnostics;
-      result_.has_failure = true;
-      return;
-    }
+    if (outcome.status != "ok") return report_unbuilt(program, outcome);
+    capture.graph.settings = named_settings(program.options);
     for (sim::Origin& origin : capture.graph.origins) {
       for (std::string* text : {&origin.name, &origin.position}) {
         if (const std::size_t at = text->find(scratch); at != std::string::npos) text->erase(0, at + scratch.size());
@@ -82,6 +103,52 @@ class Student {
     sim::Study& study = add(program.row.name, capture.graph, model);
     if (request_.measures)
       study.measurements = sim::measure(workload, study, policies::core_count(), request_.capture.repeat);
+  }
+
+  void report_unbuilt(const Program& program, const sched::Outcome& outcome) {
+    const bool is_expected = outcome.status == program.row.status && !request_.needs_graph;
+    if (!request_.is_together || !program.options.other_entries.empty()) {
+      sim::Study& study = result_.studies.emplace_back();
+      study.name = program.row.name;
+      study.status = outcome.status;
+      study.settings = named_settings(program.options);
+    } else {
+      result_.diagnostics +=
+          reports::indented(fmt::format("note: {} is left out: {}", program.row.name, outcome.status), "");
+    }
+    if (is_expected) return;
+    result_.has_failure = true;
+    // The first lines say what the error is and where. Its trace differs from program to program.
+    const std::size_t error = std::min(outcome.diagnostics.find("error["), outcome.diagnostics.size());
+    if (shown_
+            .insert(error == outcome.diagnostics.size() ? outcome.diagnostics
+                                                        : sim::excerpt(outcome.diagnostics.substr(error), "", 2))
+            .second)
+      result_.diagnostics += outcome.diagnostics + dialect_hint(program.options, outcome.status);
+  }
+
+  /// One failure would end the whole build, so each program is first built alone.
+  void study_together(const std::vector<Program>& programs) {
+    std::optional<Program> whole;
+    for (const Program& named : programs) {
+      const Program program = with_one_spelling(named);
+      if (named_settings(program.options) != named_settings(with_one_spelling(programs[0]).options)) {
+        throw UsageError(fmt::format("--together makes one build, and the settings of {} are not those of {}",
+                                     program.row.name, programs[0].row.name));
+      }
+      const sched::Outcome outcome = sched::execute(workload_for(program.options), parse_policy("tbb")).outcome;
+      if (outcome.status != "ok") {
+        report_unbuilt(program, outcome);
+      } else if (whole) {
+        whole->options.other_entries.push_back(program.options.entry);
+      } else {
+        whole = program;
+      }
+    }
+    if (!whole) throw UsageError(result_.diagnostics + "--together: none of the programs builds");
+    if (const std::size_t others = whole->options.other_entries.size(); others > 0)
+      whole->row.name += fmt::format(" and {}, as one build", reports::counted(others, "more program"));
+    study_program(*whole);
   }
 
   void study_generated() {
@@ -98,6 +165,9 @@ class Student {
         program.row.name = fmt::format("{}, {} module{}", generate::shape_names[static_cast<std::size_t>(shape)],
                                        reports::grouped(modules), modules == 1 ? "" : "s");
         study_program(program, folder.path().filename().string() + '/');
+        if (result_.studies.back().status != "ok") continue;
+        result_.studies.back().series = generate::shape_names[static_cast<std::size_t>(shape)];
+        result_.studies.back().size = modules;
       }
     }
   }
@@ -112,6 +182,7 @@ class Student {
   const StudyRequest& request_;
   const Settings& settings_;
   Studies result_;
+  std::set<std::string> shown_;
 };
 
 }  // namespace

@@ -16,6 +16,8 @@ struct StudyRequest {
   sim::CaptureOptions capture = {.repeat = 5, .stepless_phases = {"analyze"}};
   /// Also runs on real threads.
   bool measures = false;
+  /// The programs that build are studied as one build, in which they share their bodies.
+  bool is_together = false;
 
   /// A package is generated for each size and shape.
   std::vector<std::size_t> sizes;

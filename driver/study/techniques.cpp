@@ -3,6 +3,16 @@
 #include "driver/workloads.h"
 
 namespace hopacsota::driver {
+namespace {
+
+/// Inference annotates every join point of a `.spi` file but those under `real`.
+std::string annotation_at(const sim::Origin& origin) {
+  if (origin.position.find(".spir:") != std::string::npos)
+    return "in a .spir file, write `inl f x = (join BODY) : TYPE`; the result type of a `let` does not count";
+  return "in a .spi file, write `real (join BODY) : TYPE`, or move the `join` out of `real`";
+}
+
+}  // namespace
 
 sim::StudyOptions model_for_spiral(sim::StudyOptions model) {
   using Change = sim::Technique::Change;
@@ -11,7 +21,8 @@ sim::StudyOptions model_for_spiral(sim::StudyOptions model) {
                             .advice = "annotate this join point",
                             .change = Change::no_wait,
                             .kinds = {"method"},
-                            .is_simulated_only = false},
+                            .is_simulated_only = false,
+                            .spelling = annotation_at},
                            {.id = "hint",
                             .advice = "take every method's type as a hint from an earlier build",
                             .change = Change::no_wait,

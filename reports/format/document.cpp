@@ -9,14 +9,16 @@ constexpr std::string_view page_style = R"(
 :root { color-scheme: light dark; --text: #1c2330; --faint: #5c6675; --rule: #d5dae2; --paper: #fff; }
 @media (prefers-color-scheme: dark) { :root { --text: #e3e7ee; --faint: #9aa5b5; --rule: #39414e; --paper: #14181f; } }
 body { font: 15px/1.5 system-ui, sans-serif; color: var(--text); background: var(--paper); }
-main { max-width: 1000px; margin: 2em auto; padding: 0 1em; }
+main { max-width: 1200px; margin: 2em auto; padding: 0 1em; }
 h1, h2, h3, p { overflow-wrap: anywhere; }
 h2 { margin-top: 1.8em; }
 .table, figure { overflow-x: auto; margin: 1em 0; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .2em .7em; text-align: left; vertical-align: top; border-bottom: 1px solid var(--rule); }
 th { color: var(--faint); font-weight: 600; }
-.right { text-align: right; white-space: nowrap; }
+td { overflow-wrap: anywhere; min-width: 4.5em; }
+.right { text-align: right; min-width: 0; }
+td.right { white-space: nowrap; }
 )";
 
 struct TerminalFormat {
@@ -83,21 +85,24 @@ std::string terminal_text(const Document& document) { return joined(document, Te
 
 std::string markdown_text(const Document& document) { return joined(document, MarkdownFormat{}); }
 
-std::string html_text(const Document& document, std::string_view title, std::string_view style) {
+std::string html_text(const Document& document, std::string_view title, std::string_view style,
+                      std::string_view script) {
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{}</title>
 <style>{}{}</style>
 </head>
 <body><main>
-{}</main></body>
+{}</main>
+<script>{}</script>
+</body>
 </html>
 )",
-                     html_escaped(title), page_style, style, joined(document, HtmlFormat{}));
+                     html_escaped(title), page_style, style, joined(document, HtmlFormat{}), script);
 }
 
 std::string html_escaped(std::string_view text) {

@@ -29,8 +29,9 @@ using Document = std::vector<std::variant<Heading, Paragraph, Table, Figure>>;
 
 std::string terminal_text(const Document& document);
 std::string markdown_text(const Document& document);
-/// A whole page, which loads nothing and runs no script.
-std::string html_text(const Document& document, std::string_view title, std::string_view style = {});
+/// A whole page, which loads nothing.
+std::string html_text(const Document& document, std::string_view title, std::string_view style = {},
+                      std::string_view script = {});
 
 /// For an element's content or a quoted attribute.
 std::string html_escaped(std::string_view text);

@@ -33,6 +33,17 @@ std::vector<Row> escaped_rows(const Table& table, std::string (*escape)(std::str
   return rows;
 }
 
+std::string csv_cell(std::string_view text) {
+  std::string cell = printable(text);
+  const std::size_t start = cell.find_first_not_of(' ');
+  if (start != std::string::npos && cell.find_first_of("=+-@") == start) cell.insert(0, 1, '\'');
+  // Some spreadsheets cut at semicolons too.
+  if (cell.find_first_of(",;\"") == std::string::npos) return cell;
+  std::string quoted = "\"";
+  for (const char letter : cell) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
 }  // namespace
 
 std::string printable(std::string_view text) {
@@ -49,6 +60,26 @@ std::size_t display_width(std::string_view text) {
   std::size_t width = 0;
   for_each_character(text, [&](utf8proc_int32_t code, std::string_view) { width += utf8proc_charwidth(code); });
   return width;
+}
+
+std::vector<std::string> broken(std::string_view line, std::size_t width) {
+  std::vector<std::string> pieces(1);
+  std::size_t taken = 0;
+  for_each_character(line, [&](utf8proc_int32_t code, std::string_view bytes) {
+    if (taken + utf8proc_charwidth(code) > width) {
+      std::string& full = pieces.back();
+      const std::size_t space = code == ' ' ? full.size() : full.rfind(' ');
+      const bool has_space = space != std::string::npos && space > full.find_first_not_of("-+| ");
+      std::string rest = has_space ? full.substr(std::min(space + 1, full.size())) : "";
+      if (has_space) full.erase(space);
+      taken = display_width(rest);
+      pieces.push_back(std::move(rest));
+      if (code == ' ') return;
+    }
+    pieces.back() += bytes;
+    taken += utf8proc_charwidth(code);
+  });
+  return pieces;
 }
 
 std::string markdown_escaped(std::string_view text) {
@@ -96,6 +127,15 @@ std::string markdown_text(const Table& table) {
   for (const Row& row : rows) {
     for (const std::string& cell : row) text.append("| ").append(cell).push_back(' ');
     text += "|\n";
+  }
+  return text;
+}
+
+std::string csv_text(const Table& table) {
+  std::string text;
+  for (const Row& row : escaped_rows(table, csv_cell)) {
+    for (const std::string& cell : row) text.append(cell).push_back(',');
+    text.back() = '\n';
   }
   return text;
 }

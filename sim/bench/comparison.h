@@ -43,6 +43,8 @@ struct Comparison {
   std::string name;
   Timing baseline;
   Timing candidate;
+  /// Left to the caller: the names and values of the build's settings.
+  std::vector<std::pair<std::string, std::string>> settings = {};
 
   /// The median, over the rounds, of the candidate's time over the baseline's. On a shared machine that is far steadier
   /// than a ratio of minima. If a side timed out, it is a bound.

@@ -9,16 +9,24 @@
 namespace hopacsota::sim {
 namespace {
 
-std::string second_run_difference(const Trial& trial, const sched::Policy& policy, const sched::Execution& first) {
+Failure difference_of(Failure::Cause cause, Named<sched::Outcome> expected, Named<sched::Outcome> observed) {
+  Failure failure{cause, {}, 1, first_difference(expected, observed)};
+  for (const auto& [name, outcome] : {expected, observed})
+    failure.sides.emplace_back(name, std::make_shared<const sched::Outcome>(outcome));
+  return failure;
+}
+
+std::optional<Failure> second_run_failure(const Trial& trial, const sched::Policy& policy,
+                                          const sched::Execution& first) {
+  constexpr Failure::Cause cause = Failure::Cause::unrepeatable;
   try {
     const sched::Execution again = trial(policy, nullptr);
-    std::string detail = first_difference({"the first run", first.outcome}, {"the second run", again.outcome});
-    if (detail.empty() && again.statistics.schedule != first.statistics.schedule) {
-      return "the outcome is the same, but the second run had another schedule\n";
-    }
-    return detail;
+    if (again.outcome != first.outcome)
+      return difference_of(cause, {"the first run", first.outcome}, {"the second run", again.outcome});
+    if (again.statistics.schedule == first.statistics.schedule) return std::nullopt;
+    return Failure{cause, {}, 1, "the outcome is the same, but the second run had another schedule\n"};
   } catch (const sched::NoSuchSchedule&) {
-    return "the second run could not follow the schedule of the first\n";
+    return Failure{cause, {}, 1, "the second run could not follow the schedule of the first\n"};
   }
 }
 
@@ -28,43 +36,53 @@ void Finding::add_to(Verdict& verdict) && {
   verdict.tally.add(tally);
   if (schedule && verdict.schedules.insert(*schedule).second) ++verdict.distinct_schedules;
   if (failure) verdict.add(std::move(*failure));
+  if (row) verdict.add(std::move(*row));
 }
 
-Examination::Examination(const Program& program) : program_(program) {
+Examination::Examination(const Program& program, bool tabulates_policies)
+    : program_(program), tabulates_policies_(tabulates_policies) {
   const os::Stopwatch stopwatch;
+  sched::Outcome oracle;
   try {
     subject_ = program.prepare();
-    oracle_ = subject_.oracle().outcome;
+    oracle = subject_.oracle().outcome;
   } catch (const std::runtime_error&) {
     throw;
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {
-    oracle_ = {std::string(internal_error), {}, {}, error.what() + std::string("\n")};
+    oracle = {std::string(internal_error), {}, {}, error.what() + std::string("\n")};
   }
   oracle_seconds_ = stopwatch.seconds();
+  output_hash_ = sha256_hex(oracle.output);
+  oracle_ = std::make_shared<const sched::Outcome>(std::move(oracle));
   if (program.inputs) inputs_ = sha256_hex(program.inputs());
 }
 
 void Examination::identify(Verdict& verdict) const {
-  verdict.status = oracle_.status;
+  verdict.status = oracle_->status;
   verdict.inputs = inputs_;
   // Without the diagnostics, whose paths depend on where the sources lie.
-  verdict.outcome = sha256_hex(sha256_hex(oracle_.output) + oracle_.prints);
+  verdict.outcome = sha256_hex(output_hash_ + oracle_->prints);
 }
 
-bool Examination::has_oracle() const { return oracle_.status != internal_error; }
+bool Examination::has_oracle() const { return oracle_->status != internal_error; }
 
 Finding Examination::judge_oracle() const {
   Finding finding;
   finding.tally.runs = finding.tally.threads = 1;
   finding.tally.seconds = oracle_seconds_;
   if (!has_oracle()) {
-    finding.failure = {Failure::Cause::internal_error, {}, 1, oracle_.diagnostics};
-  } else if (const auto complaint = program_.judge ? program_.judge(oracle_) : std::nullopt) {
-    finding.failure = {Failure::Cause::unexpected, {}, 1, *complaint};
+    finding.failure = {Failure::Cause::internal_error, {}, 1, oracle_->diagnostics};
+  } else if (const auto complaint = program_.judge ? program_.judge(*oracle_) : std::nullopt) {
+    finding.failure = {Failure::Cause::unexpected, {}, 1, *complaint, {}, {}, {{"inline", oracle_}}};
   }
   if (finding.failure) complete(*finding.failure, "inline", 1);
+  if (tabulates_policies_ && has_oracle()) {
+    QueueCounter counter;
+    const sched::Statistics statistics = subject_.begin_trial()({}, &counter).statistics;
+    finding.row = row_of("inline", {*oracle_, statistics}, std::move(counter).take());
+  }
   return finding;
 }
 
@@ -74,6 +92,7 @@ Finding Examination::run(const Series& series, std::uint64_t index) const {
   if (policy.is_repeatable() && index % series.twice_every == 0) twin = [&] { return sched::Policy(policy); };
   Finding finding = run(policy, twin);
   if (finding.failure) complete(*finding.failure, policy.spelling, index + 1);
+  if (finding.row && !finding.failure && !series.family.empty()) finding.row->policy = series.family;
   return finding;
 }
 
@@ -85,6 +104,7 @@ Finding Examination::run(Search& search, Exhaustion& exhaustion) const {
   const auto spelled = [&] { return policies::depart(policy.salt, search.departures()); };
   const bool is_twice = exhaustion.schedules % Series{}.twice_every == 0;
   Finding finding = run(policy, is_twice ? spelled : std::function<sched::Policy()>());
+  if (finding.row) finding.row->policy = finding.failure ? spelled().spelling : "exhaustive";
   if (finding.failure) {
     complete(*finding.failure, spelled().spelling, ++exhaustion.schedules);
     return finding;
@@ -103,33 +123,46 @@ Finding Examination::run(const sched::Policy& policy, const std::function<sched:
   const os::Stopwatch stopwatch;
   const Trial trial = subject_.begin_trial();
   sched::Execution first;
+  QueueCounter counter;
   try {
-    first = trial(policy, nullptr);
+    first = trial(policy, tabulates_policies_ ? &counter : nullptr);
   } catch (const sched::NoSuchSchedule& error) {
     throw sched::NoSuchSchedule(fmt::format("{}: {}", program_.name, error.what()));
   }
   const auto& [outcome, statistics] = first;
   Finding finding{{1, 0, statistics.coverage, statistics.restarts, statistics.threads}};
   if (policy.mode != sched::Policy::Mode::recursion) finding.schedule = statistics.schedule;
-  if (outcome != oracle_) {
-    finding.failure = {
-        Failure::Cause::differs, {}, 1, first_difference({"inline", oracle_}, {policy.spelling, outcome})};
+  if (tabulates_policies_) finding.row = row_of(policy.spelling, first, std::move(counter).take());
+  if (outcome != *oracle_) {
+    finding.failure = difference_of(Failure::Cause::differs, {"inline", *oracle_}, {policy.spelling, outcome});
+    finding.failure->sides.front().second = oracle_;
   } else if (twin) {
     finding.tally.repeats = 1;
-    if (std::string detail = second_run_difference(trial, twin(), first); !detail.empty()) {
-      finding.failure = {Failure::Cause::unrepeatable, {}, 1, std::move(detail)};
-    }
+    finding.failure = second_run_failure(trial, twin(), first);
   }
   finding.tally.seconds = stopwatch.seconds();
   return finding;
+}
+
+PolicyRow Examination::row_of(const std::string& policy, const sched::Execution& execution, QueueFigures queue) const {
+  const auto& [outcome, statistics] = execution;
+  PolicyRow row{policy, outcome.status, {}, 1, std::move(queue)};
+  if (outcome.status == "ok")
+    row.sha256 = outcome.output == oracle_->output ? output_hash_ : sha256_hex(outcome.output);
+  row.parks = statistics.coverage.parks;
+  row.foreign_claims = statistics.coverage.foreign_claims;
+  row.restarts = statistics.restarts;
+  row.threads = statistics.threads;
+  return row;
 }
 
 void Examination::complete(Failure& failure, std::string policy, std::uint64_t attempt) const {
   failure.policy = std::move(policy);
   failure.attempt = attempt;
   if (failure.cause == Failure::Cause::differs || failure.cause == Failure::Cause::unrepeatable) {
-    std::call_once(oracle_doubted_, [&] { oracle_difference_ = oracle_difference(subject_, oracle_); });
-    if (!oracle_difference_.empty()) failure = {Failure::Cause::unrepeatable, "inline", 1, oracle_difference_};
+    std::call_once(oracle_doubted_, [&] { oracle_difference_ = oracle_difference(subject_, *oracle_); });
+    if (!oracle_difference_.empty())
+      failure = {Failure::Cause::unrepeatable, "inline", 1, oracle_difference_, {}, {}, std::move(failure.sides)};
     if (failure.policy == "inline") failure.cause = Failure::Cause::unrepeatable;
   }
   if (program_.reproduce) failure.reproduce = program_.reproduce(failure);

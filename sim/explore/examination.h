@@ -15,6 +15,7 @@ struct Finding {
   Tally tally;
   std::optional<std::uint64_t> schedule = std::nullopt;
   std::optional<Failure> failure = std::nullopt;
+  std::optional<PolicyRow> row = std::nullopt;
 
   void add_to(Verdict& verdict) &&;
 };
@@ -23,7 +24,7 @@ struct Finding {
 class Examination {
  public:
   /// Prepares the program and builds it under `inline`.
-  explicit Examination(const Program& program);
+  Examination(const Program& program, bool tabulates_policies);
 
   /// Gives the verdict what the build under `inline` has shown.
   void identify(Verdict& verdict) const;
@@ -38,11 +39,14 @@ class Examination {
  private:
   /// `twin` gives the same schedule, for a second run; there is none without it.
   Finding run(const sched::Policy& policy, const std::function<sched::Policy()>& twin) const;
+  PolicyRow row_of(const std::string& policy, const sched::Execution& execution, QueueFigures queue) const;
   void complete(Failure& failure, std::string policy, std::uint64_t attempt) const;
 
   const Program& program_;
+  bool tabulates_policies_;
   Subject subject_;
-  sched::Outcome oracle_;
+  std::shared_ptr<const sched::Outcome> oracle_;
+  std::string output_hash_;
   double oracle_seconds_ = 0;
   std::string inputs_;
   /// Looked for at the first difference.

@@ -29,19 +29,24 @@ class Explainer {
       return explanation;
     }
 
+    explanation.author = author_of(explanation);
+    const std::string symptom = symptom_of(oracle_, explanation.outcome);
+    const auto fails = [&](const sched::Policy& tried, sched::EventConsumer* events) {
+      const sched::Outcome outcome = build(tried, events).outcome;
+      return outcome != oracle_ && symptom_of(oracle_, outcome) == symptom;
+    };
     const os::Stopwatch stopwatch;
-    const ShrinkTask task{[&](const sched::Policy& tried) { return build(tried).outcome != oracle_; },
-                          [&] {
-                            return stopwatch.seconds() >= options_.seconds ||
-                                   (options_.is_interrupted && options_.is_interrupted());
-                          },
-                          policy.salt};
+    const auto must_stop = [&] {
+      return explanation.is_cut_short =
+                 stopwatch.seconds() >= options_.seconds || (options_.is_interrupted && options_.is_interrupted());
+    };
     try {
-      if (const auto shrunk = shrink(explanation.timeline, task)) explanation.culprit = describe(*shrunk, policy.salt);
+      if (const auto shrunk = shrink(explanation.timeline, {fails, must_stop, policy.salt, options_.watch}))
+        explanation.culprit = describe(*shrunk, policy.salt);
     } catch (const sched::Interrupted&) {
       // The schedule and its difference are worth showing without a culprit.
+      explanation.is_cut_short = true;
     }
-    explanation.was_cut_short = task.must_stop();
     return explanation;
   }
 
@@ -50,6 +55,12 @@ class Explainer {
     const Trial trial = subject_.begin_trial();
     if (needs_second_run_) trial(policies::depart(policy.salt, {}), nullptr);
     return trial(policy, events);
+  }
+
+  std::optional<Author> author_of(const Explanation& explanation) const {
+    const std::optional<Divergence> divergence = divergence_of(oracle_, explanation.outcome);
+    if (!divergence || divergence->member == &sched::Outcome::diagnostics) return explanation.timeline.stop;
+    return options_.author_of ? options_.author_of(oracle_, *divergence) : std::nullopt;
   }
 
   Explanation describe(const sched::Policy& policy) const {
@@ -63,7 +74,11 @@ class Explainer {
             needs_second_run_,
             std::nullopt,
             true,
-            oracle_.status};
+            oracle_.status,
+            std::nullopt,
+            false,
+            oracle_,
+            outcome};
   }
 
   Culprit describe(const Shrunk& shrunk, std::uint64_t seed) const {
@@ -83,7 +98,8 @@ class Explainer {
                     {},
                     shrunk.is_fewest,
                     shrunk.tries,
-                    first_difference({"inline", oracle_}, {"this schedule", outcome})};
+                    first_difference({"inline", oracle_}, {"this schedule", outcome}),
+                    outcome};
     const std::vector<Timeline::Body>& bodies = culprit.timeline.bodies;
     for (const auto& [turn, identity] : passed_over) {
       const std::size_t body = std::ranges::find(bodies, identity, &Timeline::Body::identity) - bodies.begin();

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "sched/execute.h"
+#include "sim/explore/difference.h"
+#include "sim/subjects/authors.h"
 #include "sim/subjects/subject.h"
 #include "sim/subjects/timeline.h"
 
@@ -28,6 +30,7 @@ struct Culprit {
   bool is_fewest = false;
   std::uint64_t tries = 0;
   std::string difference;
+  sched::Outcome outcome = {};
 };
 
 struct Explanation {
@@ -44,18 +47,34 @@ struct Explanation {
   /// If not, the difference is between two builds under `inline`, and the schedule is not to blame.
   bool oracle_repeats = true;
   std::string oracle_status = {};
-  /// Time or an interrupt ended the search for a culprit.
-  bool was_cut_short = false;
+  /// The body at which the merge stopped, or whose part of the outcome is the first to differ.
+  std::optional<Author> author = std::nullopt;
+  /// Shrinking was ended by the time budget or an interrupt.
+  bool is_cut_short = false;
+  sched::Outcome oracle = {};
+  sched::Outcome outcome = {};
+  /// Left to the caller: the names and values of the build's settings.
+  std::vector<std::pair<std::string, std::string>> settings = {};
+};
+
+struct ShrinkProgress {
+  std::uint64_t builds = 0;
+  /// Of the shortest schedule that is known to differ.
+  std::optional<std::size_t> departures = std::nullopt;
 };
 
 struct ExplainOptions {
   /// Shrinking settles for what it has after this long, or once it is interrupted.
   double seconds = 60;
   std::function<bool()> is_interrupted = nullptr;
+  /// Called after each build of the shrinker.
+  std::function<void(const ShrinkProgress&)> watch = nullptr;
+  /// The body that gave a line of the outcome under `inline`, if the workload can tell.
+  std::function<std::optional<Author>(const sched::Outcome&, const Divergence&)> author_of = nullptr;
 };
 
-/// Builds under one policy, and shrinks its schedule if the outcome is not that of `inline`.
-/// Throws `sched::NoSuchSchedule`.
+/// Builds under one policy, and shrinks its schedule if the outcome is not that of `inline`. The shrunk one
+/// differs in the same way: with the same error, or from the same line on. Throws `sched::NoSuchSchedule`.
 Explanation explain(const Subject& subject, const sched::Policy& policy, const ExplainOptions& options = {});
 
 }  // namespace hopacsota::sim

@@ -141,7 +141,7 @@ class Gate {
 
     ++preparing_;
     lock.unlock();
-    auto examination = std::make_unique<const Examination>(programs_[program.index]);
+    auto examination = std::make_unique<const Examination>(programs_[program.index], sweep_.tabulates_policies);
     Finding finding = owns_oracle(program.index) ? examination->judge_oracle() : Finding{};
     lock.lock();
     --preparing_;

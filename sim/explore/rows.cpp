@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "os/files.h"
-#include "sim/explore/suite.h"
 
 namespace hopacsota::sim {
 namespace {
@@ -30,8 +29,12 @@ Rows::Cells Rows::next() {
   Cells cells;
   while (cells.empty() && !text_.empty()) {
     row_line_ = line_++;
-    do cells.push_back(cell());
-    while (skip("\t"));
+    written_.clear();
+    do {
+      const char* start = text_.data();
+      cells.push_back(cell());
+      written_.emplace_back(start, text_.data());
+    } while (skip("\t"));
     skip("\r");
     skip("\n");
     while (!cells.empty() && cells.back().empty()) cells.pop_back();

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/explore/suite.h"
+
 namespace hopacsota::sim {
 
 /// The rows of tab-separated text. A cell may be quoted, as spreadsheets do when it holds a quote, a tab or a newline.
@@ -18,6 +20,8 @@ class Rows {
   /// The next row that is not blank, without the empty cells at its end. There are none after the last row.
   Cells next();
 
+  /// All the cells of that row, as they stand in the text.
+  const std::vector<std::string_view>& written() const { return written_; }
   /// `file:line` of that row.
   std::string origin() const;
   [[noreturn]] void refuse(std::string_view why) const;
@@ -30,8 +34,15 @@ class Rows {
 
   std::string_view text_;
   std::string file_;
+  std::vector<std::string_view> written_;
   std::size_t line_ = 1;
   std::size_t row_line_ = 1;
 };
+
+/// The names of the columns. What is above the header is a title.
+Rows::Cells read_header(Rows& rows, const std::filesystem::path& suite);
+/// The case in the row that was read last.
+Case read_case(const Rows::Cells& header, const Rows::Cells& cells, const Rows& rows,
+               const std::filesystem::path& suite);
 
 }  // namespace hopacsota::sim

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "policies/depart.h"
-#include "sim/subjects/timeline.h"
+#include "sim/explore/explain.h"
 
 namespace hopacsota::sim {
 
@@ -18,11 +18,12 @@ struct Shrunk {
 };
 
 struct ShrinkTask {
-  /// Builds once under the policy, and says whether that goes wrong.
-  std::function<bool(const sched::Policy&)> fails;
+  /// Builds once under the policy, and says whether that goes wrong. It is called from two threads; events may be null.
+  std::function<bool(const sched::Policy&, sched::EventConsumer*)> fails;
   /// Asked before each try.
   std::function<bool()> must_stop;
   std::uint64_t seed = 0;
+  std::function<void(const ShrinkProgress&)> watch = nullptr;
 };
 
 /// A schedule with few departures that fails, given the timeline of one that does. There is none only if simulated

@@ -42,19 +42,6 @@ std::string column_name(const std::string& title) {
   return name;
 }
 
-/// What is above the header is a title.
-Cells read_header(Rows& rows, const fs::path& path) {
-  for (Cells header = rows.next(); !header.empty(); header = rows.next()) {
-    for (std::string& title : header) title = column_name(title);
-    if (std::ranges::count(header, "entry") == 0) continue;
-    for (const std::string& name : header) {
-      if (!name.empty() && std::ranges::count(header, name) > 1) rows.refuse(fmt::format("two columns are `{}`", name));
-    }
-    return header;
-  }
-  throw BadSuite(path.string() + ": no header has a column `entry`; a suite's columns are separated by tabs");
-}
-
 std::string checked_hash(const std::string& cell, const Rows& rows) {
   std::string hash = lower_case(cell);
   if (hash.size() != hash_prefix.size() + hash_digits ||
@@ -88,6 +75,45 @@ std::string line_of(std::string_view position) {
   std::string line = fs::path(before_number(head).empty() ? position : head).lexically_normal();
   while (line.starts_with("../")) line.erase(0, 3);
   return line + ':';
+}
+
+std::string golden_difference(std::string_view part, const Case& row, const std::string& path,
+                              const std::string& built) {
+  const auto [golden, error] = os::try_read_file(path);
+  if (error) return fmt::format("{}: cannot read {}: {}\n", row.origin, path, error.message());
+  if (golden.find('\0') != std::string::npos && built.find('\0') == std::string::npos) {
+    throw BadSuite(fmt::format("{}: {} is not UTF-8 text; save it as that", row.origin, path));
+  }
+  return first_difference(part, {path, as_built(golden, built)}, {"this build", built});
+}
+
+std::string output_difference(const Case& row, const std::string& output) {
+  if (row.expected.empty()) return {};
+  if (!row.expected.starts_with(hash_prefix)) return golden_difference("output", row, row.expected, output);
+  const std::string hash = sha256_hex(output);
+  if (row.expected.ends_with(hash)) return {};
+  return fmt::format("the output has another hash\n- {}\n+ {}{}\n", row.expected, hash_prefix, hash);
+}
+
+bool mentions(std::string_view diagnostics, std::string_view line) {
+  for (std::size_t at = diagnostics.find(line); at != std::string_view::npos; at = diagnostics.find(line, at + 1)) {
+    if (at == 0 || std::string_view("/ \n\"`(").find(diagnostics[at - 1]) != std::string_view::npos) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Cells read_header(Rows& rows, const fs::path& suite) {
+  for (Cells header = rows.next(); !header.empty(); header = rows.next()) {
+    for (std::string& title : header) title = column_name(title);
+    if (std::ranges::count(header, "entry") == 0) continue;
+    for (const std::string& name : header) {
+      if (!name.empty() && std::ranges::count(header, name) > 1) rows.refuse(fmt::format("two columns are `{}`", name));
+    }
+    return header;
+  }
+  throw BadSuite(suite.string() + ": no header has a column `entry`; a suite's columns are separated by tabs");
 }
 
 Case read_case(const Cells& header, const Cells& cells, const Rows& rows, const fs::path& suite) {
@@ -125,32 +151,6 @@ Case read_case(const Cells& header, const Cells& cells, const Rows& rows, const 
   return row;
 }
 
-std::string golden_difference(std::string_view part, const Case& row, const std::string& path,
-                              const std::string& built) {
-  const std::string golden = read_text(path, row.origin);
-  if (golden.find('\0') != std::string::npos && built.find('\0') == std::string::npos) {
-    throw BadSuite(fmt::format("{}: {} is not UTF-8 text; save it as that", row.origin, path));
-  }
-  return first_difference(part, {path, as_built(golden, built)}, {"this build", built});
-}
-
-std::string output_difference(const Case& row, const std::string& output) {
-  if (row.expected.empty()) return {};
-  if (!row.expected.starts_with(hash_prefix)) return golden_difference("output", row, row.expected, output);
-  const std::string hash = sha256_hex(output);
-  if (row.expected.ends_with(hash)) return {};
-  return fmt::format("the output has another hash\n- {}\n+ {}{}\n", row.expected, hash_prefix, hash);
-}
-
-bool mentions(std::string_view diagnostics, std::string_view line) {
-  for (std::size_t at = diagnostics.find(line); at != std::string_view::npos; at = diagnostics.find(line, at + 1)) {
-    if (at == 0 || std::string_view("/ \n\"`(").find(diagnostics[at - 1]) != std::string_view::npos) return true;
-  }
-  return false;
-}
-
-}  // namespace
-
 std::string Case::setting(const std::string& column) const {
   const auto found = settings.find(column);
   return found == settings.end() ? std::string() : lower_case(found->second);
@@ -168,16 +168,13 @@ std::vector<Case> read_suite(const fs::path& path) {
   return cases;
 }
 
-void require_files(const Case& row) {
-  for (const std::string& path : {row.entry, row.expected, row.prints.value_or("")}) {
-    if (!path.empty() && !path.starts_with(hash_prefix)) read_text(path, row.origin);
-  }
-}
+void require_files(const Case& row) { read_text(row.entry, row.origin); }
 
 std::string expectations_of(const Case& row) {
   const auto content = [&](const std::string& path) {
-    return path.empty() || path.starts_with(hash_prefix) ? path
-                                                         : sha256_hex(as_built(read_text(path, row.origin) + "\n", {}));
+    return path.empty() || path.starts_with(hash_prefix)
+               ? path
+               : sha256_hex(as_built(os::try_read_file(path).text + "\n", {}));
   };
   return fmt::format("{}\n{}\n{}\n{}\n{}\n", row.status, content(row.expected), row.prints ? content(*row.prints) : "-",
                      row.error_at, row.exit_code.value_or(-1));
@@ -192,7 +189,9 @@ std::optional<std::string> unmet_expectation(const Case& row, const sched::Outco
   if (!row.error_at.empty() && !mentions(outcome.diagnostics, line_of(row.error_at))) {
     return fmt::format("no diagnostic points at the line of {}\n{}", row.error_at, diagnostics);
   }
-  std::string difference = output_difference(row, outcome.output);
+  // A row keeps its golden while it is expected not to build.
+  const bool has_output = row.status.empty() || row.status == "ok";
+  std::string difference = has_output ? output_difference(row, outcome.output) : "";
   if (difference.empty() && row.prints) {
     difference = row.prints->empty() ? first_difference("prints", {row.origin, ""}, {"this build", outcome.prints})
                                      : golden_difference("prints", row, *row.prints, outcome.prints);

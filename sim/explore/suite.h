@@ -45,13 +45,13 @@ class BadSuite : public std::runtime_error {
 /// Reads a `cases.tsv`. Throws `BadSuite`.
 std::vector<Case> read_suite(const std::filesystem::path& path);
 
-/// Throws `BadSuite` unless the row's entry and goldens can be read.
+/// Throws `BadSuite` unless the row's entry can be read. A golden that cannot be fails only its own row.
 void require_files(const Case& row);
 
-/// All that the row expects, whatever folder it lies in. Throws `BadSuite`.
+/// All that the row expects, whatever folder it lies in.
 std::string expectations_of(const Case& row);
 
-/// Says how an outcome falls short of what its row expects, if it does. Throws `BadSuite` for an unreadable golden.
+/// Says how an outcome falls short of what its row expects, if it does. Throws `BadSuite` for a golden in UTF-16.
 std::optional<std::string> unmet_expectation(const Case& row, const sched::Outcome& outcome);
 
 }  // namespace hopacsota::sim

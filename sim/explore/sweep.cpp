@@ -20,6 +20,10 @@ std::vector<Series> seeded_series(Seeds seeds) {
                      return simulate(seed, workers[seed % workers.size()]);
                    }});
   }
+  for (Series& series : all) {
+    const std::string spelling = series.policy(0).spelling;
+    series.family = spelling.substr(0, spelling.find(':'));
+  }
   return all;
 }
 

@@ -18,6 +18,8 @@ struct Series {
   std::uint64_t twice_every = 8;
   /// No failure ends it.
   bool keeps_going = false;
+  /// What its runs are called together, in the table of policies. Without it, each goes by its spelling.
+  std::string family = {};
 };
 
 /// One policy, several times.
@@ -56,6 +58,8 @@ struct Sweep {
   std::optional<double> seconds = std::nullopt;
   /// No run starts once this says so. It is asked from any thread.
   std::function<bool()> is_interrupted = nullptr;
+  /// Fills `Verdict::policies`, for which every run is watched.
+  bool tabulates_policies = false;
 };
 
 }  // namespace hopacsota::sim

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <tuple>
 
 namespace hopacsota::sim {
 namespace {
@@ -35,6 +37,16 @@ void require_one_program(const Verdict& one, const Verdict& other) {
   }
 }
 
+/// Numbers in spellings sort by their value.
+auto rank_of(const PolicyRow& row) {
+  static constexpr std::array<std::string_view, 7> families = {"inline", "dfs", "bfs", "random", "sim", "pct", "tbb"};
+  const std::string_view family = std::string_view(row.policy).substr(0, row.policy.find(':'));
+  return std::tuple(std::ranges::find(families, family) - families.begin(), row.policy.size(),
+                    std::tie(row.policy, row.status, row.sha256));
+}
+
+void raise_to(std::uint64_t& most, std::uint64_t count) { most = std::max(most, count); }
+
 }  // namespace
 
 void Tally::add(const Tally& other) {
@@ -55,7 +67,24 @@ void Verdict::add(Failure failure) {
   failures.push_back(std::move(failure));
 }
 
+void Verdict::add(PolicyRow row) {
+  const auto same = std::ranges::lower_bound(policies, rank_of(row), {}, rank_of);
+  if (same == policies.end() || rank_of(*same) != rank_of(row)) {
+    policies.insert(same, std::move(row));
+    return;
+  }
+  same->runs += row.runs;
+  for (const auto& [kind, count] : row.queue.deferred) raise_to(same->queue.deferred[kind], count);
+  raise_to(same->queue.longest_queue, row.queue.longest_queue);
+  raise_to(same->queue.deepest_nesting, row.queue.deepest_nesting);
+  raise_to(same->parks, row.parks);
+  raise_to(same->foreign_claims, row.foreign_claims);
+  for (const auto& [cause, count] : row.restarts) raise_to(same->restarts[cause], count);
+  same->threads = std::max(same->threads, row.threads);
+}
+
 void Verdict::absorb(Verdict part) {
+  for (PolicyRow& row : part.policies) add(std::move(row));
   if (status.empty()) status = part.status;
   if (inputs.empty()) inputs = part.inputs;
   if (outcome.empty()) outcome = part.outcome;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -12,6 +13,7 @@
 
 #include "sched/execute.h"
 #include "sim/explore/sweep.h"
+#include "sim/subjects/queue_figures.h"
 
 namespace hopacsota::sim {
 
@@ -36,6 +38,8 @@ struct Failure {
   std::string reproduce = {};
   /// One line, where the cause would not say what went wrong.
   std::string summary = {};
+  /// The outcomes that the detail speaks of, by name. A report does not keep them.
+  std::vector<std::pair<std::string, std::shared_ptr<const sched::Outcome>>> sides = {};
 
   /// Builds under `inline` differ among themselves.
   bool is_oracle_unrepeatable() const { return cause == Cause::unrepeatable && policy == "inline"; }
@@ -66,6 +70,21 @@ struct Tally {
   void add(const Tally& other);
 };
 
+/// The runs of one program under one policy, or one family of them, that had one status and one output.
+/// Each figure is the most in any of them.
+struct PolicyRow {
+  std::string policy;
+  std::string status;
+  /// Of the output; empty unless the status is `ok`.
+  std::string sha256;
+  std::uint64_t runs = 1;
+  QueueFigures queue = {};
+  std::uint64_t parks = 0;
+  std::uint64_t foreign_claims = 0;
+  std::map<std::string, std::uint64_t> restarts = {};
+  std::size_t threads = 0;
+};
+
 struct Verdict {
   std::string name;
   std::string entry;
@@ -85,8 +104,13 @@ struct Verdict {
   bool is_explored_elsewhere = false;
   /// The shard that was to judge its outcome under `inline` never came to it.
   bool is_unjudged = false;
+  /// If the sweep asked for them: `inline`, and then in an order that does not depend on the jobs or the shards.
+  std::vector<PolicyRow> policies = {};
+  /// Left to the caller: the names and values of the build's settings.
+  std::vector<std::pair<std::string, std::string>> settings = {};
 
   void add(Failure failure);
+  void add(PolicyRow row);
   /// Adds other runs of the same program.
   void absorb(Verdict part);
   /// It passed under other policies than `inline`, but all had to take the same steps, which proves nothing.

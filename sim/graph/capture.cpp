@@ -45,6 +45,7 @@ class GraphBuilder final : public sched::EventConsumer {
     Origin origin;
     Cost cost = 0;
     std::vector<Reference> references = {};
+    std::string key = {};
   };
 
   Draft& innermost() { return drafts_[open_.back() - graph_.shape.size()]; }
@@ -74,6 +75,7 @@ class GraphBuilder final : public sched::EventConsumer {
     sched::Description description = event.kind->describe(event.key);
     drafts_.push_back(
         {event.body, {std::string(event.kind->name()), std::move(description.name), std::move(description.position)}});
+    if (options_->wants_keys) drafts_.back().key = event.kind->describe_key(event.key);
   }
 
   void begin_phase(const Event& event) {
@@ -106,6 +108,7 @@ class GraphBuilder final : public sched::EventConsumer {
     const auto [origin, is_new] = origins_.try_emplace(kind + '\n' + name + '\n' + position, graph_.origins.size());
     if (is_new) graph_.origins.push_back(std::move(draft.origin));
     graph_.shape.add_body(origin->second, draft.cost);
+    if (options_->wants_keys) graph_.keys.push_back(std::move(draft.key));
     for (const Reference& reference : draft.references) {
       if (reference.target != none) graph_.shape.add_reference(reference);
     }

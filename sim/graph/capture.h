@@ -28,6 +28,8 @@ struct CaptureOptions {
   std::size_t repeat = 1;
   /// Their steps are not counted, for a workload whose phases do not all mean the same by a step.
   std::vector<std::string> stepless_phases = {};
+  /// Fills `TaskGraph::keys`.
+  bool wants_keys = false;
 };
 
 /// Runs a build, and takes its graph from the engine's events.

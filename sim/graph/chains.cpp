@@ -12,7 +12,6 @@ namespace hopacsota::sim {
 namespace {
 
 constexpr std::size_t most_chains = 3;
-constexpr std::size_t most_links = 8;
 constexpr std::size_t origins_per_technique = 3;
 /// Advice has to take more than one part in this many off the span.
 constexpr Cost least_gain = 1000;
@@ -63,16 +62,11 @@ std::vector<Stake> stakes_in(const Shape& shape, const Schedule& unlimited) {
 
 Chain chain_of(const std::vector<Stake>& stakes, const std::vector<Origin>& origins) {
   Chain chain;
-  std::vector<const Stake*> largest;
   for (const Stake& stake : stakes) {
     chain.span += stake.cost;
     chain.bodies += stake.bodies;
-    if (stake.cost > 0) largest.push_back(&stake);
+    if (stake.cost > 0) chain.links.push_back({origins[stake.origin], stake.bodies, stake.cost});
   }
-  std::ranges::stable_sort(largest, std::greater(), &Stake::cost);
-  largest.resize(std::min(largest.size(), most_links));
-  std::ranges::sort(largest);
-  for (const Stake* stake : largest) chain.links.push_back({origins[stake->origin], stake->bodies, stake->cost});
   return chain;
 }
 
@@ -158,6 +152,7 @@ class Adviser {
     Schedule unlimited = run_list_scheduler(shape, {}, Detail::everything);
     const Schedule limited = run_list_scheduler(shape, machine_, Detail::makespan, remaining_paths(shape, unlimited));
     advice.span = unlimited.makespan;
+    advice.work = shape.work();
     advice.speedup = speedup(graph_.shape.work(), limited.makespan);
     return unlimited;
   }
@@ -173,6 +168,7 @@ class Adviser {
       Advice advice{technique.id, technique.advice,
                     trial.stake == nullptr ? Origin{} : graph_.origins[trial.stake->origin],
                     technique.is_simulated_only};
+      if (technique.spelling) advice.spelling = technique.spelling(advice.origin);
       Variant variant{apply(trial, shape, unlimited), {}};
       variant.unlimited = simulate(variant.shape, advice);
       if (advice.span >= chain.span - chain.span / least_gain) continue;

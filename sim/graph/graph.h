@@ -120,6 +120,10 @@ struct TaskGraph {
   Shape shape;
   std::vector<Origin> origins;
   std::string unit = "steps";
+  /// The names and values of the settings of the build that it is of.
+  std::vector<std::pair<std::string, std::string>> settings = {};
+  /// For each body, what it was specialized to; or none at all. A file does not keep them.
+  std::vector<std::string> keys = {};
 
   /// `body 12 (name)`, for messages.
   std::string describe(BodyIndex body) const;

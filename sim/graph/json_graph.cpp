@@ -45,6 +45,10 @@ enum class Slot : std::uint8_t {
   offset,
   target,
   need,
+  settings,
+  setting,
+  setting_name,
+  setting_value,
 };
 
 enum class Form : std::uint8_t { object, array, tuple, text, number, index };
@@ -76,10 +80,14 @@ constexpr std::array rules = {
     Rule{Slot::stages, "", Slot::stage, Form::object},
     Rule{Slot::stage, "name", Slot::stage_name, Form::text},
     Rule{Slot::stage, "roots", Slot::roots, Form::array, true},
+    Rule{Slot::settings, "", Slot::setting, Form::object},
+    Rule{Slot::setting, "name", Slot::setting_name, Form::text},
+    Rule{Slot::setting, "value", Slot::setting_value, Form::text},
     Rule{Slot::outside, "", Slot::document, Form::object},
     Rule{Slot::document, "format", Slot::format, Form::text, true},
     Rule{Slot::document, "version", Slot::version, Form::number, true},
     Rule{Slot::document, "unit", Slot::unit, Form::text},
+    Rule{Slot::document, "build_settings", Slot::settings, Form::array},
     Rule{Slot::document, "origins", Slot::origins, Form::array},
     Rule{Slot::document, "stages", Slot::stages, Form::array, true},
     Rule{Slot::document, "bodies", Slot::bodies, Form::array, true},
@@ -144,6 +152,8 @@ class Reader final : public nlohmann::json_sax<json> {
       case Slot::name: graph_.origins.back().name = value; break;
       case Slot::position: graph_.origins.back().position = value; break;
       case Slot::stage_name: graph_.shape.stages.back().name = value; break;
+      case Slot::setting_name: graph_.settings.back().first = value; break;
+      case Slot::setting_value: graph_.settings.back().second = value; break;
       case Slot::unit: graph_.unit = value; break;
       default:
         if (value != format_name) fail(fmt::format("expected \"{}\"", format_name));
@@ -167,6 +177,7 @@ class Reader final : public nlohmann::json_sax<json> {
       graph_.origins.emplace_back();
       has_origins_ = true;
     }
+    if (rule.slot == Slot::setting) graph_.settings.emplace_back();
     if (rule.slot == Slot::stage) graph_.shape.stages.emplace_back();
     if (rule.slot == Slot::body) origin_ = graph_.shape.size();
     open_.push_back({&rule});
@@ -279,7 +290,10 @@ std::string json_text(const TaskGraph& graph) {
   const auto comma = [&] { return text[text.size() - 1] == '[' ? "" : ","; };
   fmt::format_to(out, R"({{"format":"{}","version":{},"unit":{},)", format_name, format_version,
                  json_string(graph.unit));
-  fmt::format_to(out, "\n\"origins\":[");
+  fmt::format_to(out, "\n\"build_settings\":[");
+  for (const auto& [name, value] : graph.settings)
+    fmt::format_to(out, R"({}{{"name":{},"value":{}}})", comma(), json_string(name), json_string(value));
+  fmt::format_to(out, "],\n\"origins\":[");
   for (const Origin& origin : graph.origins) {
     fmt::format_to(out, "{}\n{{\"kind\":{},\"name\":{},\"position\":{}}}", comma(), json_string(origin.kind),
                    json_string(origin.name), json_string(origin.position));

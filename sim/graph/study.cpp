@@ -56,12 +56,27 @@ void count_bodies(const TaskGraph& graph, const Schedule& unlimited, Study& stud
   }
   for (const auto& [kind, tally] : by_kind) study.kinds.push_back(tally.of({std::string(kind), {}, {}}));
 
-  constexpr std::ptrdiff_t most_heaviest = 10;
-  const auto end = used.begin() + std::min(std::ssize(used), most_heaviest);
-  std::ranges::partial_sort(used, end, {},
-                            [&](OriginIndex origin) { return std::pair(~by_origin[origin].cost, origin); });
-  for (auto origin = used.begin(); origin != end; ++origin)
-    study.heaviest.push_back(by_origin[*origin].of(graph.origins[*origin]));
+  std::ranges::sort(used, {}, [&](OriginIndex origin) { return std::pair(~by_origin[origin].cost, origin); });
+  for (const OriginIndex origin : used) study.heaviest.push_back(by_origin[origin].of(graph.origins[origin]));
+}
+
+void count_by_kind(const TaskGraph& graph, const std::vector<Cause>& path, std::vector<Share>& kinds) {
+  const Shape& shape = graph.shape;
+  std::map<std::string_view, Share*> by_name;
+  for (Share& kind : kinds) by_name[kind.origin.kind] = &kind;
+  std::vector<Share*> by_origin;
+  by_origin.reserve(graph.origins.size());
+  for (const Origin& origin : graph.origins) by_origin.push_back(by_name[origin.kind]);
+  for (const auto [body, segment] : path) by_origin[shape.origin(body)]->span += shape.segment_cost(body, segment);
+  const std::vector<bool> announces = announcers_in(shape);
+  for (BodyIndex body = 0; body < shape.size(); ++body) {
+    for (const Reference& reference : shape.references(body)) {
+      if (reference.need == Need::announce) continue;
+      Share& kind = *by_origin[shape.origin(reference.target)];
+      ++kind.references;
+      if (reference.need == Need::await && !announces[reference.target]) ++kind.waits;
+    }
+  }
 }
 
 std::vector<double> frontier_of(const Schedule& unlimited) {
@@ -87,6 +102,27 @@ Prediction predict(const Study& study, std::size_t workers, const Schedule& sche
           count / (1 + (count - 1) / parallelism),
           std::min(count, parallelism),
           schedule.stage_lengths};
+}
+
+std::vector<Variation> variations_of(const Shape& shape, const Study& study, const StudyOptions& options,
+                                     std::span<const Cost> levels) {
+  std::vector<Priority> priorities = options.compared_priorities;
+  std::vector<Cost> cutoffs = options.compared_cutoffs;
+  if (priorities.size() < 2 && cutoffs.size() < 2) return {};
+  if (priorities.empty()) priorities.push_back(options.priority);
+  if (cutoffs.empty()) cutoffs.push_back(options.cutoff);
+  std::vector<Variation> variations;
+  for (const Priority priority : priorities) {
+    for (const Cost cutoff : cutoffs) {
+      variations.push_back({priority, cutoff});
+      for (const std::size_t workers : options.workers) {
+        const Machine machine{workers, priority, options.fork_cost, cutoff};
+        variations.back().schedules.push_back(
+            predict(study, workers, run_list_scheduler(shape, machine, Detail::makespan, levels)));
+      }
+    }
+  }
+  return variations;
 }
 
 SlicedSchedule timeline_of(const TaskGraph& graph, const Schedule& unlimited, std::size_t workers,
@@ -144,6 +180,10 @@ Study study(const TaskGraph& graph, const StudyOptions& options) {
   study.work = shape.work();
   study.span = unlimited.makespan;
   count_bodies(graph, unlimited, study);
+  const std::vector<Cause> path = critical_path(shape, unlimited);
+  count_by_kind(graph, path, study.kinds);
+  if (options.wants_bodies) study.table = body_table_of(graph, path);
+  study.settings = graph.settings;
   study.frontier = frontier_of(unlimited);
   const std::vector<Cost> levels = remaining_paths(shape, unlimited);
   for (const std::size_t workers : options.workers) {
@@ -153,6 +193,7 @@ Study study(const TaskGraph& graph, const StudyOptions& options) {
     study.schedules.push_back(predict(study, workers, schedule));
     if (is_drawn) study.timeline = timeline_of(graph, unlimited, workers, schedule);
   }
+  study.variations = variations_of(shape, study, options, levels);
   study.chains = chains.get();
   return study;
 }

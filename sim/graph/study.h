@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "sim/graph/body_table.h"
 #include "sim/graph/graph.h"
 #include "sim/graph/list_scheduler.h"
 
@@ -30,6 +32,8 @@ struct Technique {
   bool is_simulated_only = true;
   /// It is applied to every body of its kinds at once.
   bool is_wholesale = false;
+  /// How to write it at a place in the source.
+  std::function<std::string(const Origin&)> spelling = nullptr;
 };
 
 /// Starting a body speculatively and splitting one, which make sense for any graph.
@@ -52,6 +56,10 @@ struct StudyOptions {
   std::vector<Technique> techniques = general_techniques();
   std::vector<Alternative> alternatives = {};
   bool wants_timeline = false;
+  bool wants_bodies = false;
+  /// If either has several, each pair of them is simulated too.
+  std::vector<Priority> compared_priorities = {};
+  std::vector<Cost> compared_cutoffs = {};
 };
 
 /// Some of the bodies, and their cost.
@@ -60,6 +68,10 @@ struct Share {
   std::size_t bodies = 0;
   Cost cost = 0;
   Cost largest = 0;
+  /// Only for a kind: its part of the critical chain, the references to its bodies, and those that need their end.
+  Cost span = 0;
+  std::size_t references = 0;
+  std::size_t waits = 0;
 };
 
 struct Advice {
@@ -71,13 +83,16 @@ struct Advice {
   Cost span = 0;
   /// On the most workers asked about, against the work of the program as it is.
   double speedup = 1;
+  /// Less than before only if the program is built in another way.
+  Cost work = 0;
+  std::string spelling = {};
 };
 
 /// A longest path of segments, each of which had to wait for the one before.
 struct Chain {
   Cost span = 0;
   std::size_t bodies = 0;
-  /// The origins that cost it most, in the order that it first meets them.
+  /// The origins that cost it anything, in the order that it first meets them.
   std::vector<Share> links;
   /// The best first.
   std::vector<Advice> advice;
@@ -91,6 +106,13 @@ struct Prediction {
   double least_speedup = 1;
   double most_speedup = 1;
   std::vector<Cost> stage_lengths;
+};
+
+/// The schedules under another priority or cutoff.
+struct Variation {
+  Priority priority;
+  Cost cutoff = 0;
+  std::vector<Prediction> schedules = {};
 };
 
 struct StageTotals {
@@ -144,6 +166,7 @@ struct Study {
   std::vector<Chain> chains;
   /// Only `Origin::kind` is set.
   std::vector<Share> kinds;
+  /// Every origin, the heaviest first.
   std::vector<Share> heaviest;
   /// The bodies that refer to no other.
   Share leaves;
@@ -151,6 +174,14 @@ struct Study {
   std::vector<double> frontier;
   SlicedSchedule timeline;
   std::vector<Measurement> measurements;
+  std::vector<Variation> variations = {};
+  /// Empty unless `StudyOptions::wants_bodies`.
+  BodyTable table = {};
+  /// As in `TaskGraph`.
+  std::vector<std::pair<std::string, std::string>> settings = {};
+  /// Left to the caller, for a program that is one size of a series.
+  std::string series = {};
+  std::size_t size = 0;
 
   double parallelism() const;
   std::size_t most_workers() const;

@@ -25,8 +25,22 @@ void TimelineWriter::consume(const Event& event) {
       break;
     case Event::Type::stepped: return stepped(event);
     case Event::Type::left: return left(event);
+    case Event::Type::merged_reference: call_ = event.kind->describe_call(event.site); break;
+    case Event::Type::expanded: return expanded(event);
+    case Event::Type::closed: return path_.pop_back();
     default: break;
   }
+}
+
+Timeline TimelineWriter::take() && {
+  if (!path_.empty() && timeline_.restart.empty()) timeline_.stop = path_.back();
+  return std::move(timeline_);
+}
+
+void TimelineWriter::expanded(const Event& event) {
+  const Timeline::Body& body = timeline_.bodies[index_of(event.body)];
+  path_.push_back({body.kind, body.description.name, body.description.position, path_.empty() ? "" : path_.back().name,
+                   path_.empty() ? "" : call_});
 }
 
 std::size_t TimelineWriter::cut() {

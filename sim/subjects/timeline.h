@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sched/events.h"
+#include "sim/subjects/authors.h"
 
 namespace hopacsota::sim {
 
@@ -60,6 +61,8 @@ struct Timeline {
   std::vector<Turn> turns;
   /// Why the build started again under `inline`, if it did. The turns end there.
   std::string restart;
+  /// The body at which the merge stopped, if the run did not end.
+  std::optional<Author> stop = std::nullopt;
 };
 
 class TimelineWriter final : public sched::EventConsumer {
@@ -69,12 +72,13 @@ class TimelineWriter final : public sched::EventConsumer {
   void consume(const sched::Event& event) override;
   /// Makes the next simulated step begin a turn, and returns that turn's index.
   std::size_t cut();
-  Timeline take() && { return std::move(timeline_); }
+  Timeline take() &&;
 
  private:
   void claimed(const sched::Event& event);
   void stepped(const sched::Event& event);
   void left(const sched::Event& event);
+  void expanded(const sched::Event& event);
   Timeline::Turn& begin_turn(const sched::Event& event);
   Timeline::Turn* open_turn(sched::BodyId body);
   std::uint64_t time_of(const sched::Event& event) const { return timeline_.is_simulated ? steps_ : event.nanoseconds; }
@@ -86,6 +90,9 @@ class TimelineWriter final : public sched::EventConsumer {
 
   Timeline timeline_;
   std::vector<Seen> seen_;
+  /// The bodies that the merge has open, and the site of its latest reference.
+  std::vector<Author> path_;
+  std::string call_;
   std::uint64_t steps_ = 0;
   bool is_cut_ = true;
 };

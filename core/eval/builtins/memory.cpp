@@ -31,7 +31,7 @@ Value* element_for(Evaluator& evaluator, Type array, Value* value) {
 Type field_type(Evaluator& evaluator, Type record, Name name) {
   const auto index =
       evaluator.expect(record, Sort::record, "a layout that holds a record, to have fields").shape().find(name);
-  if (!index) evaluator.fail_absent(name, show_briefly(evaluator.code(), record));
+  if (!index) evaluator.fail_absent(name, record.shape(), show_briefly(evaluator.code(), record));
   return record.members()[*index];
 }
 

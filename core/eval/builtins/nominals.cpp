@@ -33,7 +33,7 @@ Value* construct_case(Evaluator& evaluator, Value* value, Type type, Type cases)
   const auto index = cases.shape().find(name);
   if (!index) {
     if (!evaluator.program().dialect.drops_uninhabited_cases || !is_uninhabited(evaluator, payload))
-      evaluator.fail_absent(name, show_briefly(evaluator.code(), cases));
+      evaluator.fail_absent(name, cases.shape(), show_briefly(evaluator.code(), cases));
     const Name message = evaluator.program().name("spiral: union case ruled out by partial evaluation");
     return evaluator.builder().emit(Statement::of(Builtin::fail_with, type),
                                     {evaluator.heap().literal(Literal::of_string(message))}, type);

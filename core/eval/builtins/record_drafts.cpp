@@ -28,7 +28,8 @@ void set_in_draft(Evaluator& evaluator, DraftFields& fields, const DraftFields::
 
 Value* read_draft(Evaluator& evaluator, const DraftFields& fields, Name name) {
   if (const DraftFields::Entry* entry = fields.find(name)) return entry->member;
-  evaluator.fail_absent(name, show_briefly(evaluator.code(), record_from(evaluator, fields.entries())));
+  Value* record = record_from(evaluator, fields.entries());
+  evaluator.fail_absent(name, record->get<Record>().shape, show_briefly(evaluator.code(), record));
 }
 
 Value* update_by_draft(Evaluator& evaluator, const lowered::Record& node, Frame frame, Value* base) {

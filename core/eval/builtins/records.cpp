@@ -23,7 +23,8 @@ Value* update(Evaluator& evaluator, const lowered::Record& node, Frame frame, Me
       value = evaluator.apply(evaluator.evaluate(change.value, frame), *old);
     } else {
       evaluator.move_to(change.field.at);
-      evaluator.fail_absent(name, show_briefly(evaluator.code(), make_record(evaluator, members)));
+      Value* record = make_record(evaluator, members);
+      evaluator.fail_absent(name, record->get<Record>().shape, show_briefly(evaluator.code(), record));
     }
     members.set({name, evaluator.program().rank(members.size())}, value);
   }

@@ -4,6 +4,7 @@
 
 #include "core/base/name_style.h"
 #include "core/eval/builtins/builtins.h"
+#include "core/eval/values/show.h"
 
 namespace hopacsota::core::eval {
 namespace {
@@ -44,6 +45,33 @@ struct Knowledge {
   /// A bit for each case that is ruled out.
   SmallVector<Word> absent;
 };
+
+/// A pattern for what is known here of the unions in a value, or nothing if that is nothing.
+std::string cases_in(Evaluator& evaluator, Value* value, int depth) {
+  if (depth == 0) return {};
+  const auto with_payload = [&](Name name, Value* payload) {
+    const std::string inner = cases_in(evaluator, payload, depth - 1);
+    return std::string(name.text()) + (inner.empty() ? "" : " (" + inner + ")");
+  };
+  if (auto* known = value->as<UnionCase>()) return with_payload(known->name(), known->payload());
+  if (auto* pair = value->as<Pair>()) {
+    const std::string first = cases_in(evaluator, pair->first, depth - 1);
+    const std::string second = cases_in(evaluator, pair->second, depth - 1);
+    return first.empty() && second.empty() ? ""
+                                           : (first.empty() ? "_" : first) + ", " + (second.empty() ? "_" : second);
+  }
+  Variable* variable = run_time_union(value);
+  if (variable == nullptr)
+    return value->as<Nominal>() ? cases_in(evaluator, value->get<Nominal>().inner, depth - 1) : "";
+  const Knowledge known(evaluator, *variable);
+  const Shape cases = variable->type.shape();
+  if (known.payload != nullptr) return with_payload(cases.name(known.case_index), known.payload);
+  std::string left;
+  for (std::uint32_t index = 0; index < cases.size() && known.ruled_out > 0; ++index) {
+    if (known.allows(index)) left.append(left.empty() ? "" : " | ").append(cases.name(index).text());
+  }
+  return left;
+}
 
 /// The arms of a run-time match or switch, which must agree in type.
 class Arms {
@@ -210,6 +238,15 @@ std::optional<std::size_t> known_case(Evaluator& evaluator, Value* value, Type c
 }  // namespace
 
 std::uint32_t case_index(Type cases, Name name) { return cases.shape().find(name).value_or(Arm::fallback); }
+
+void fail_unmatched(Evaluator& evaluator, Value* subject) {
+  constexpr int deepest = 6;
+  Diagnostic error{
+      ErrorCode::no_pattern_matches, {}, "no pattern matches this value", {}, show_briefly(evaluator.code(), subject)};
+  if (const std::string cases = cases_in(evaluator, subject, deepest); !cases.empty())
+    error.notes.push_back("the match has no arm for `" + cases + "`");
+  evaluator.fail(std::move(error));
+}
 
 Step test_case(Evaluator& evaluator, const lowered::TestCase& node, Frame frame) {
   evaluator.move_to(node.at);
