@@ -119,7 +119,15 @@ bool parts_match(Evaluator& evaluator, Type subject, Type pattern, Frame frame, 
 
 Type Evaluator::run(const lowered::Type& node, Frame frame) {
   if (node.kind == lowered::TypeKind::primitive) return types().primitive(as<lowered::PrimitiveType>(node).primitive);
-  return deeper([&] { return dispatch(node, frame); });
+  // What `deeper` does, in a form that leaves the usual case a tail call.
+  if (fuel_ <= 0 || stack_.is_low()) [[unlikely]] {
+    return [](Evaluator & self, const lowered::Type& rare, Frame slots) __attribute__((noinline)) {
+      return self.deeper([&] { return self.dispatch(rare, slots); });
+    }
+    (*this, node, frame);
+  }
+  --fuel_;
+  return dispatch(node, frame);
 }
 
 Type Evaluator::dispatch(const lowered::Type& node, Frame frame) {

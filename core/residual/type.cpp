@@ -6,6 +6,20 @@
 #include "core/base/small_vector.h"
 
 namespace hopacsota::core::residual {
+namespace {
+
+[[gnu::noinline]] std::vector<Field> with_lookups(std::span<const Field> fields) {
+  std::vector<std::uint32_t> order(fields.size());
+  if (fields.size() > Shape::longest_scanned) {
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::uint32_t position) { return fields[position].name.word(); });
+  }
+  std::vector<Field> indexed(fields.begin(), fields.end());
+  for (std::size_t index = 0; index < indexed.size(); ++index) indexed[index].lookup = order[index];
+  return indexed;
+}
+
+}  // namespace
 
 Types::Types(std::uint64_t salt)
     : interner_(salt),
@@ -27,17 +41,11 @@ Shape Types::shape(std::span<const Field> fields) {
   const auto interned = [&](std::span<const Field> all) {
     return Shape(sched::to_word(interner_.intern({reinterpret_cast<const char*>(all.data()), all.size_bytes()})));
   };
-  const bool is_wide = fields.size() > Shape::longest_scanned;
-  if (!is_wide && std::ranges::all_of(fields, [](const Field& field) { return field.lookup == 0; }))
-    return interned(fields);
-  std::vector<std::uint32_t> order(fields.size());
-  if (is_wide) {
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](std::uint32_t position) { return fields[position].name.word(); });
-  }
-  std::vector<Field> indexed(fields.begin(), fields.end());
-  for (std::size_t index = 0; index < indexed.size(); ++index) indexed[index].lookup = order[index];
-  return interned(indexed);
+  // A field may have been copied from a wide shape.
+  std::uint32_t lookups = 0;
+  for (const Field& field : fields) lookups |= field.lookup;
+  if (lookups == 0 && fields.size() <= Shape::longest_scanned) return interned(fields);
+  return interned(with_lookups(fields));
 }
 
 Type Types::record(Shape shape, std::span<const Type> members) {
