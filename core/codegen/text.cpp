@@ -47,6 +47,15 @@ bool ends_inside_string(std::string_view code) {
 
 }  // namespace
 
+void Lines::add_line(std::initializer_list<std::string_view> pieces) const {
+  std::size_t size = 1;
+  for (const std::string_view piece : pieces) size += piece.size();
+  text_->append(indent_ + size, ' ');
+  char* next = text_->data() + text_->size() - size;
+  for (const std::string_view piece : pieces) next += piece.copy(next, piece.size());
+  *next = '\n';
+}
+
 std::string variable_name(std::uint64_t number) {
   std::array<char, 24> text{'v'};
   return {text.data(), std::to_chars(text.data() + 1, text.data() + text.size(), number).ptr};

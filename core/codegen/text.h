@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -20,9 +21,7 @@ class Lines {
   /// One line, of the pieces one after another.
   template <class... Pieces>
   void add(const Pieces&... pieces) const {
-    text_->append(indent_, ' ');
-    (text_->append(pieces), ...);
-    text_->push_back('\n');
+    add_line({std::string_view(pieces)...});
   }
   void add_unless_empty(std::string_view line) const {
     if (!line.empty()) add(line);
@@ -33,6 +32,8 @@ class Lines {
   }
 
  private:
+  void add_line(std::initializer_list<std::string_view> pieces) const;
+
   std::string* text_;
   std::size_t indent_;
 };
