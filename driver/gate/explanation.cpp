@@ -40,7 +40,7 @@ sim::Explanation explain(const Program& program, const ExplainRequest& request) 
   options.author_of = [&](const sched::Outcome& oracle, const sim::Divergence& divergence) {
     const std::string& text = oracle.*divergence.member;
     const sim::Authors authors = sim::authors_of(prepared.workload, policies::depart(0, {}));
-    const std::optional<sim::Author> author = authors.of_effect_at(text, divergence.offset);
+    std::optional<sim::Author> author = authors.of_effect_at(text, divergence.offset);
     if (author || divergence.member != &sched::Outcome::output) return author;
     return author_of_function(authors, sim::function_at(text, divergence.offset));
   };
