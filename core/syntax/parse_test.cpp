@@ -201,7 +201,9 @@ TEST(Parser, NestsEveryFormWithoutThePhysicalStack) {
 TEST(Parser, ReadsTheBundledLibraryInEveryDialect) {
   for (const Dialect* dialect : dialects) {
     for (const stdlib::File& file : stdlib::files()) {
-      if (file.path.ends_with(".spiproj")) continue;
+      // Only `edition3` lists the modules named `later`.
+      const bool is_foreign = dialect != &edition3_dialect && file.path.find("later.spi") != std::string_view::npos;
+      if (file.path.ends_with(".spiproj") || is_foreign) continue;
       EXPECT_THAT(parsed(file.text, {.dialect = dialect, .top_down = file.path.ends_with(".spi")}).codes, IsEmpty())
           << file.path;
     }
