@@ -19,6 +19,7 @@ namespace {
 namespace onetbb = oneapi::tbb;
 
 std::atomic<bool> was_refused_a_thread = false;
+std::mutex idle_mutex;
 
 /// An arena, and the threads that take its tasks. They are started here, because oneTBB aborts or hangs when the
 /// machine refuses it a thread of its own. A crew serves one build after another, and is never destroyed.
@@ -26,8 +27,8 @@ class Crew {
  public:
   /// One that no other build has, with as many of the threads as the machine gives.
   static Crew& hire(std::size_t threads) {
-    const std::lock_guard lock(idle().mutex);
-    auto waiting = idle().by_size.extract(threads);
+    const std::lock_guard lock(idle_mutex);
+    auto waiting = idle().extract(threads);
     Crew& crew = waiting ? *waiting.mapped() : *new Crew(threads);
     try {
       for (; crew.threads_ < threads; ++crew.threads_) std::thread([&crew] { crew.serve(); }).detach();
@@ -38,8 +39,8 @@ class Crew {
   }
 
   void dismiss() {
-    const std::lock_guard lock(idle().mutex);
-    idle().by_size.emplace(arena_.max_concurrency(), this);
+    const std::lock_guard lock(idle_mutex);
+    idle().emplace(arena_.max_concurrency(), this);
   }
 
   /// With the caller's.
@@ -63,11 +64,8 @@ class Crew {
   }
 
  private:
-  struct Idle {
-    std::mutex mutex;
-    std::multimap<std::size_t, Crew*> by_size;
-  };
-
+  /// By size. Only under `idle_mutex`, since a race detector does not see this file's guards of statics.
+  using Idle = std::multimap<std::size_t, Crew*>;
   static Idle& idle() {
     static Idle& crews = *new Idle;
     return crews;

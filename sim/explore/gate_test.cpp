@@ -85,7 +85,7 @@ TEST(Gate, GivesEveryProgramARunOfItsBudgetBeforeAnyHasASecond) {
   std::string builds;
   std::vector<Program> programs;
   for (const std::string name : {"a", "b", "c"}) {
-    const sched::Workload logged = [&builds, name](sched::Engine& engine) {
+    sched::Workload logged = [&builds, name](sched::Engine& engine) {
       builds += name;
       return diamond(engine);
     };
