@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "sched/cells/cell.h"
 #include "sched/execute.h"
 
@@ -33,12 +35,29 @@ const void* Body::result_of(const Cell* cell) {
   return cell->work.result.get();
 }
 
-const void* Body::result_erased(const Binding* binding) {
-  const Cell* cell = binding->bound.load(std::memory_order_acquire);
-  if (cell == nullptr || cell->work.result == nullptr) {
-    throw InternalError(fmt::format("no earlier run has bound this `{}` label", binding->key.kind->name()));
+const void* Body::result_erased(const Binding* binding) const {
+  if (binding == nullptr) throw InternalError("`Body::result` was given a label that no reference returned");
+  if (binding->closed_in.load(std::memory_order_relaxed) >= run_) {
+    throw InternalError(fmt::format(
+        "`Body::result` was given a `{}` label that no earlier run has ended; within a run, use `await_result`",
+        binding->key.kind->name()));
   }
-  return cell->work.result.get();
+  return binding->bound.load(std::memory_order_relaxed)->work.result.get();
+}
+
+std::vector<PathStep> Body::path_from(const Binding& open) const {
+  std::vector<PathStep> path;
+  for (const Cell* cell = &cell_;; cell = cell->opener) {
+    path.push_back({&cell->kind(), cell->key.words, cell->opened_at});
+    if (&cell->binding == &open) break;
+  }
+  std::ranges::reverse(path);
+  return path;
+}
+
+void Body::refuse_cycle(const Binding& binding) {
+  throw InternalError(
+      fmt::format("a cycle through `{}`, which recovers, needs `await_or_cycle`", binding.key.kind->name()));
 }
 
 }  // namespace hopacsota::sched

@@ -3,8 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include "sched/kind.h"
+#include "sched/meter.h"
 #include "sched/support/arena.h"
 #include "sched/support/interner.h"
 #include "sched/support/stack.h"
@@ -45,14 +47,24 @@ class Body {
   /// Refers to a body and returns once the answer of its name key is announced or filled.
   template <class Result>
   Awaited<Result> await(const Kind<Result>& kind, Words key, Site site = nullptr) {
-    const Reply reply = await_erased(kind, key, site);
+    const Reply reply = without_cycle(await_erased(kind, key, site));
     return {{reply.binding}, reply.answer};
   }
 
   /// Awaits a body whose kind has one key and no prologue, and returns its whole result.
   template <class Result>
   const Result& await_result(const Kind<Result>& kind, Words key, Site site = nullptr) {
-    return *static_cast<const Result*>(result_of(await_erased(kind, key, site).cell));
+    return *static_cast<const Result*>(result_of(without_cycle(await_erased(kind, key, site)).cell));
+  }
+
+  /// As `await_result`, for a kind with `OnReentry::recover`. If the body is open in canonical order, it returns null
+  /// and sets `cycle` to the open bodies from that one to this one.
+  template <class Result>
+  const Result* await_or_cycle(const Kind<Result>& kind, Words key, std::vector<PathStep>& cycle, Site site = nullptr) {
+    const Reply reply = await_erased(kind, key, site);
+    if (!reply.closes_cycle) return static_cast<const Result*>(result_of(reply.cell));
+    cycle = path_from(*reply.binding);
+    return nullptr;
   }
 
   /// The result bound to a label by an earlier `Engine::run`.
@@ -93,9 +105,11 @@ class Body {
     const Binding* binding;
     Answer answer;
     const Cell* cell;
+    bool closes_cycle = false;
   };
 
-  Body(Cell& cell, Interner& interner, Stack& stack) : cell_(cell), interner_(interner), stack_(stack) {}
+  Body(Cell& cell, Interner& interner, Stack& stack, std::uint32_t run)
+      : cell_(cell), interner_(interner), stack_(stack), run_(run) {}
   ~Body() = default;
 
   Cell& cell() const { return cell_; }
@@ -111,11 +125,18 @@ class Body {
   virtual Reply await_erased(const KindBase& kind, Words key, Site site) = 0;
   virtual void poll_erased(std::size_t bytes_held) = 0;
   static const void* result_of(const Cell* cell);
-  static const void* result_erased(const Binding* binding);
+  const void* result_erased(const Binding* binding) const;
+  std::vector<PathStep> path_from(const Binding& open) const;
+  static Reply without_cycle(const Reply& reply) {
+    if (reply.closes_cycle) refuse_cycle(*reply.binding);
+    return reply;
+  }
+  [[noreturn]] static void refuse_cycle(const Binding& binding);
 
   Cell& cell_;
   Interner& interner_;
   Stack& stack_;
+  std::uint32_t run_;
   Arena* lasting_ = nullptr;
   std::uint64_t steps_ = 0;
   std::uint64_t bytes_ = 0;

@@ -6,6 +6,7 @@ namespace hopacsota::sched {
 
 Merged<void> Engine::run_erased(std::string_view phase, const KindBase& kind, Words key) {
   monitor_.phase_began(phase);
+  ++run_number_;
   meter_.open_root();
   try {
     Merged<void> merged = evaluate(phase, kind, key);

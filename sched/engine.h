@@ -83,6 +83,8 @@ class Engine {
   Monitor& monitor() const { return monitor_; }
   Meter& meter() { return meter_; }
   std::size_t nesting_limit() const { return nesting_limit_; }
+  /// Counted from 1.
+  std::uint32_t run_number() const { return run_number_; }
 
  private:
   Merged<void> run_erased(std::string_view phase, const KindBase& kind, Words key);
@@ -91,6 +93,7 @@ class Engine {
   Monitor& monitor_;
   std::uint64_t salt_;
   std::size_t nesting_limit_ = 100'000;
+  std::uint32_t run_number_ = 0;
   Meter meter_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
@@ -47,6 +48,8 @@ class OwnerBase {
   const Binding* binding() const;
 
  private:
+  Cell& unused_cell() const;
+
   Cell* cell_;
 };
 
@@ -67,7 +70,14 @@ enum class OnReentry {
   cycle_if_awaited,
   /// The body runs again, nested. Only `inline` can do that, so other policies restart.
   run_again,
+  /// `Body::await_or_cycle` returns the cycle, and its caller goes on; a fork is fine.
+  recover,
 };
+
+/// The stack that a body may use, as much as a main thread has. Only the pages that it touches take memory.
+inline constexpr std::size_t default_stack_bytes = std::size_t{8} << 20U;
+/// For a kind whose every recursion goes through `Body::stack`, and uses less than 96 KiB between two such calls.
+inline constexpr std::size_t stack_grows_by_segments = 0;
 
 /// A body as reports show it.
 struct Description {
@@ -86,11 +96,13 @@ struct Announcement {
 /// The untyped part of `Kind`.
 class KindBase {
  public:
-  KindBase(std::string_view name, OnReentry on_reentry) : name_(name), on_reentry_(on_reentry) {}
+  KindBase(std::string_view name, OnReentry on_reentry, std::size_t stack_bytes)
+      : name_(name), on_reentry_(on_reentry), stack_bytes_(stack_bytes) {}
   virtual ~KindBase() = default;
 
   std::string_view name() const { return name_; }
   OnReentry on_reentry() const { return on_reentry_; }
+  std::size_t stack_bytes() const { return stack_bytes_; }
 
   /// Writes the name key of an exact key. It is called once per cell. By default the two are the same.
   virtual void write_name_key(Body& /*caller*/, Words key, std::vector<Word>& name) const {
@@ -115,6 +127,7 @@ class KindBase {
  private:
   std::string_view name_;
   OnReentry on_reentry_;
+  std::size_t stack_bytes_;
 };
 
 /// One sort of body. A body is a pure function of its kind and its exact key, and may run on any thread.
@@ -122,8 +135,9 @@ class KindBase {
 template <class Result>
 class Kind : public KindBase {
  public:
-  explicit Kind(std::string_view name, OnReentry on_reentry = OnReentry::cycle_if_awaited)
-      : KindBase(name, on_reentry) {}
+  explicit Kind(std::string_view name, OnReentry on_reentry = OnReentry::cycle_if_awaited,
+                std::size_t stack_bytes = default_stack_bytes)
+      : KindBase(name, on_reentry, stack_bytes) {}
 
   /// Must fill or fail the owner, and let the engine's own exceptions pass. The key stays valid as long as the engine.
   virtual void run(Body& body, Words key, Owner<Result> owner) const = 0;

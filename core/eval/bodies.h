@@ -42,7 +42,7 @@ class SpiralKind : public sched::Kind<Result> {
  public:
   SpiralKind(const Program& program, std::string_view name,
              sched::OnReentry on_reentry = sched::OnReentry::cycle_if_awaited)
-      : sched::Kind<Result>(name, on_reentry), program_(program) {}
+      : sched::Kind<Result>(name, on_reentry, sched::stack_grows_by_segments), program_(program) {}
 
   void run(sched::Body& body, Words key, sched::Owner<Result> owner) const final {
     Filling filling{};

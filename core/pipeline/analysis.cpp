@@ -16,7 +16,11 @@ namespace {
 class AnalysisKind final : public sched::Kind<std::monostate> {
  public:
   AnalysisKind(const front::Input& input, Analysis& analysis)
-      : Kind("analysis"), input_(input), analysis_(analysis), parse_(input), check_(input, parse_) {}
+      : Kind("analysis", sched::OnReentry::cycle_if_awaited, sched::stack_grows_by_segments),
+        input_(input),
+        analysis_(analysis),
+        parse_(input),
+        check_(input, parse_) {}
 
  private:
   void run(sched::Body& body, sched::Words /*key*/, sched::Owner<std::monostate> owner) const override {

@@ -74,7 +74,10 @@ sched::Description ParseKind::describe(sched::Words key) const {
 }
 
 CheckKind::CheckKind(const Input& input, const ParseKind& parse)
-    : Kind("check"), input_(input), parse_(parse), precedences_(precedences_of(input.packages.all)) {}
+    : Kind("check", sched::OnReentry::cycle_if_awaited, sched::stack_grows_by_segments),
+      input_(input),
+      parse_(parse),
+      precedences_(precedences_of(input.packages.all)) {}
 
 void CheckKind::fork(sched::Body& body, std::size_t package) const {
   body.fork(*this, std::array<sched::Word, 1>{package});

@@ -23,7 +23,8 @@ std::vector<FileId> files_of(const package::Package& package, FileId entry, sche
 /// Its key is a `FileId`.
 class ParseKind final : public sched::Kind<syntax::Ast> {
  public:
-  explicit ParseKind(const Input& input) : Kind("parse"), input_(input) {}
+  explicit ParseKind(const Input& input)
+      : Kind("parse", sched::OnReentry::cycle_if_awaited, sched::stack_grows_by_segments), input_(input) {}
 
   void fork(sched::Body& body, FileId file) const;
   const syntax::Ast& await(sched::Body& body, FileId file) const;

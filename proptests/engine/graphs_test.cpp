@@ -45,6 +45,19 @@ Graph any_graph() {
   return graph;
 }
 
+/// Dense with cycles, which recover. Nothing announces, and there are no namesakes.
+Graph any_recovering_graph() {
+  Graph graph{.nodes = std::vector<Node>(1 + below(8)), .nesting_limit = 7, .on_reentry = OnReentry::recover};
+  for (Node& node : graph.nodes) {
+    for (Word count = below(5); count > 0; --count) {
+      const Word callee = below(graph.nodes.size());
+      if (one_in(3)) node.steps.push_back(fork(callee));
+      node.steps.push_back(one_in(20) ? fail() : one_in(4) ? print() : recover(callee));
+    }
+  }
+  return graph;
+}
+
 bool never_ends(const Node& node) { return !node.steps.empty() && node.steps[0].does == Step::Does::loop; }
 
 std::vector<Policy> policies_of(std::uint64_t seed) {
@@ -54,7 +67,7 @@ std::vector<Policy> policies_of(std::uint64_t seed) {
 }
 
 RC_GTEST_PROP(RandomGraphs, HaveTheOutcomeOfInlineUnderEveryPolicy, (std::uint32_t seed)) {
-  const Graph graph = any_graph();
+  const Graph graph = one_in(3) ? any_recovering_graph() : any_graph();
   // Later runs meet what an earlier one left, even one that stopped.
   std::vector<Word> roots = {0};
   while (one_in(3)) roots.push_back(below(graph.nodes.size()));
@@ -72,7 +85,7 @@ RC_GTEST_PROP(RandomGraphs, HaveTheOutcomeOfInlineUnderEveryPolicy, (std::uint32
 }
 
 RC_GTEST_PROP(RandomGraphs, HaveOneTaskGraphUnderEveryPolicy, (std::uint32_t seed)) {
-  const Workload workload = workload_of(any_graph());
+  const Workload workload = workload_of(one_in(3) ? any_recovering_graph() : any_graph());
   const sim::Capture oracle = sim::capture(workload);
   RC_PRE(oracle.execution.outcome.status == "ok");
   for (const Policy& policy : policies_of(seed)) {

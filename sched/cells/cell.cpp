@@ -23,6 +23,7 @@ void unbind(Binding& binding) {
   binding.bound = nullptr;
   binding.open_at = Binding::not_open;
   binding.is_answered = false;
+  binding.closed_in = UINT32_MAX;
 }
 
 Answer answer_of(Expectation side) {
@@ -40,17 +41,24 @@ std::uint32_t callee_identity(const Cell& caller) {
   return static_cast<std::uint32_t>(mix(caller.identity, caller.work.references));
 }
 
+Cell& OwnerBase::unused_cell() const {
+  if (cell_ == nullptr) throw InternalError("an `Owner` was used after it had filled, failed or been moved from");
+  return *cell_;
+}
+
 void OwnerBase::fail(std::unique_ptr<Failure> failure) && {
-  std::exchange(cell_, nullptr)->work.failure = std::move(failure);
+  unused_cell().work.failure = std::move(failure);
+  cell_ = nullptr;
 }
 
 void OwnerBase::fill_erased(Answer answer, std::shared_ptr<const void> result) {
-  Cell& cell = *std::exchange(cell_, nullptr);
+  Cell& cell = unused_cell();
+  cell_ = nullptr;
   // Other threads may be reading an announced answer.
   if (!cell.has_answer.load(std::memory_order_relaxed)) cell.work.answer = answer;
   cell.work.result = std::move(result);
 }
 
-const Binding* OwnerBase::binding() const { return &cell_->binding; }
+const Binding* OwnerBase::binding() const { return &unused_cell().binding; }
 
 }  // namespace hopacsota::sched

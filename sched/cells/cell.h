@@ -41,6 +41,8 @@ struct Binding {
   std::uint32_t open_at = not_open;
   /// Whether the walk has passed the point where the answer is found.
   bool is_answered = false;
+  /// The number of the run whose walk closed it.
+  std::atomic<std::uint32_t> closed_in = UINT32_MAX;
 
   /// Linked by `Cell::next_namesake`.
   Cell* cells = nullptr;
@@ -63,6 +65,11 @@ struct Acceptance {
   Answer answer;
 };
 
+/// An awaiting body went on with the cycle that the walk of this run found.
+struct Recovery {
+  std::uint32_t run;
+};
+
 struct Comparison {
   Expectation expected;
   Expectation observed;
@@ -75,7 +82,7 @@ struct EndOfPrologue {
 
 /// One item of a body's ordered list. The body appends while the merge reads.
 struct Entry {
-  using What = std::variant<Reference, Acceptance, Comparison, Effect, EndOfPrologue>;
+  using What = std::variant<Reference, Acceptance, Recovery, Comparison, Effect, EndOfPrologue>;
 
   What what;
   std::atomic<const Entry*> next = nullptr;
@@ -122,6 +129,12 @@ struct Cell {
   }
   bool is_superseded() { return &stand_in() != this; }
 
+  /// Whether the merge has found that the body's latest reference closes a cycle. For the body and its worker.
+  bool is_told_of_cycle() const {
+    const Reference* reference = closes_cycle.load(std::memory_order_acquire);
+    return reference != nullptr && reference == std::get_if<Reference>(&work.last_entry->what);
+  }
+
   State state() const { return state_; }
   bool is_waiting() const { return state_ == State::parked || state_ == State::calling; }
   void move_to(State state) {
@@ -139,6 +152,9 @@ struct Cell {
   /// The first body to claim it, and where.
   const Cell* claimer = nullptr;
   Site claimed_at = nullptr;
+  /// The body from which the walk came to it, and where.
+  const Cell* opener = nullptr;
+  Site opened_at = nullptr;
   Cell* next_namesake = nullptr;
 
   /// All that running the body leaves. It is the body's own until `has_answer` or the state says otherwise.
@@ -157,6 +173,8 @@ struct Cell {
   std::atomic<const Entry*> first_entry = nullptr;
   /// Publishes the answer to bodies that hold no lock. A body that starts with it set is past its prologue.
   std::atomic<bool> has_answer = false;
+  /// The last of its references at which the merge found a cycle that recovers. It publishes every `opener` above.
+  std::atomic<const Reference*> closes_cycle = nullptr;
 
   /// While the body has a stack.
   Task* task = nullptr;

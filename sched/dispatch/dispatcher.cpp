@@ -23,7 +23,7 @@ Merged<void> Dispatcher::evaluate(std::string_view phase, const KindBase& kind, 
   {
     const auto held = lock();
     lead_ = lead_for(policy_);
-    merge_.emplace(static_cast<Merge::Listener&>(*this), monitor(), meter(), nesting_limit());
+    merge_.emplace(static_cast<Merge::Listener&>(*this), monitor(), meter(), nesting_limit(), run_number());
     merge_->begin(claim_root(phase, kind, key));
     advance();
   }
@@ -176,7 +176,7 @@ Cell* Dispatcher::wait(Worker& worker) {
   merge_->advance();
   Cell& callee = cell.task->awaited().stand_in();
   if (cell.is_superseded()) cell.task->condemn();
-  if (cell.is_superseded() || has_answer_now(callee)) return nullptr;
+  if (cell.is_superseded() || cell.is_told_of_cycle() || has_answer_now(callee)) return nullptr;
 
   const bool is_free = callee.state() == State::idle || callee.state() == State::queued;
   const bool calls = is_free && callee.task == nullptr;
@@ -203,7 +203,7 @@ void Dispatcher::leave(Worker& worker, State state, Leave why, const Cell* other
 
 Cell* Dispatcher::publish_answer(Cell& cell) {
   cell.has_answer.store(true, std::memory_order_release);
-  return wake(cell.binding, [&](Cell& awaited) { return &awaited.stand_in() == &cell; });
+  return wake(cell.binding, [&](Cell& waiter) { return &waiter.task->awaited().stand_in() == &cell; });
 }
 
 template <class Wakes>
@@ -211,7 +211,7 @@ Cell* Dispatcher::wake(Binding& binding, Wakes wakes) {
   Cell* caller = nullptr;
   for (Cell** link = &binding.waiters; *link != nullptr;) {
     Cell& waiter = **link;
-    if (wakes(waiter.task->awaited())) {
+    if (wakes(waiter)) {
       *link = waiter.next_waiter;
       if (waiter.state() == State::calling) caller = &waiter;
       queue(waiter);
@@ -234,7 +234,11 @@ void Dispatcher::bound(Cell& cell) {
     namesake->move_to(State::abandoned);
   }
   // Whoever waits for a namesake, be it running, failed or endless, now wants this cell's answer.
-  wake(cell.binding, [&](Cell& awaited) { return &awaited != &cell; });
+  wake(cell.binding, [&](Cell& waiter) { return &waiter.task->awaited() != &cell; });
+}
+
+void Dispatcher::told_of_cycle(Cell& cell) {
+  if (cell.is_waiting()) wake(cell.task->awaited().binding, [&](Cell& waiter) { return &waiter == &cell; });
 }
 
 void Dispatcher::advance() {
@@ -272,6 +276,7 @@ void Dispatcher::clear_away() {
     cell->work = {};
     cell->first_entry = nullptr;
     cell->has_answer = false;
+    cell->closes_cycle = nullptr;
     cell->move_to(State::idle);
   }
 }

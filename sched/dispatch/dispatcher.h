@@ -26,6 +26,7 @@ class Dispatcher : public Engine, protected Merge::Listener {
   Dispatcher(Monitor& monitor, const Policy& policy, Driver& driver, ReadyQueue& ready);
 
   using Engine::monitor;
+  using Engine::run_number;
   Interner& interner() { return interner_; }
   const Policy& policy() const { return policy_; }
   HeldLock lock() { return short_lock(mutex_); }
@@ -76,6 +77,7 @@ class Dispatcher : public Engine, protected Merge::Listener {
  private:
   void bound(Cell& cell) override;
   void closed(Cell& cell) override { lead_.closed(cell); }
+  void told_of_cycle(Cell& cell) override;
 
   Cell& claim_root(std::string_view phase, const KindBase& kind, Words key);
   void check_lock() const {

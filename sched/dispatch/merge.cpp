@@ -44,21 +44,31 @@ void Merge::visit(const Reference& reference) {
     monitor_.referred(cursor(), reference);
     return expand(cell, reference.site);
   }
+  Need need = reference.need;
   if (!binding.is_answered) {
     HOPACSOTA_CHECK(binding.open_at < path_.size() && path_[binding.open_at].cell == bound,
                     "a bound name key without an answer is on the path");
     if (cell.kind().on_reentry() == OnReentry::run_again) return abort(std::make_exception_ptr(Restart{"reentry"}));
-    if (reference.need == Need::await) {
-      return stop({.cause = Stop::Cause::cycle, .cycle_start = binding.open_at}, &reference);
+    if (std::exchange(need, Need::fork) == Need::await) {
+      if (cell.kind().on_reentry() != OnReentry::recover)
+        return stop({.cause = Stop::Cause::cycle, .cycle_start = binding.open_at}, &reference);
+      cursor().closes_cycle.store(&reference, std::memory_order_release);
+      listener_.told_of_cycle(cursor());
     }
   }
-  monitor_.referred(cursor(), {bound, reference.site, reference.need, reference.cost});
+  monitor_.referred(cursor(), {bound, reference.site, need, reference.cost});
 }
 
 void Merge::visit(const Acceptance& acceptance) {
+  if (!acceptance.binding->is_answered) return abort(std::make_exception_ptr(Restart{"cycle"}));
   if (answer_of({.binding = acceptance.binding}) != acceptance.answer) {
     abort(std::make_exception_ptr(Restart{"answer-differs"}));
   }
+}
+
+void Merge::visit(const Recovery& recovery) {
+  // A run that stopped may leave a body that has ended, and that was told of a cycle on that run's path.
+  if (recovery.run != run_) abort(std::make_exception_ptr(Restart{"cycle"}));
 }
 
 void Merge::visit(const Comparison& comparison) {
@@ -80,7 +90,9 @@ void Merge::expand(Cell& cell, Site site) {
                   "a name key is bound once");
   cell.binding.bound.store(&cell, std::memory_order_release);
   cell.binding.open_at = path_.size();
-  path_.push_back({&cell, site, &cell.first_entry});
+  cell.opener = path_.empty() ? nullptr : &cursor();
+  cell.opened_at = site;
+  path_.push_back({&cell, &cell.first_entry});
   monitor_.expanded(cell);
   listener_.bound(cell);
 }
@@ -95,6 +107,7 @@ void Merge::close(Cell& cell) {
   if (meter_.is_over_limit() && path_.size() > 1) return stop({.cause = Stop::Cause::too_large, .meter = &meter_});
   cell.binding.is_answered = true;
   cell.binding.open_at = Binding::not_open;
+  cell.binding.closed_in.store(run_, std::memory_order_relaxed);
   path_.pop_back();
   monitor_.closed(cell);
   listener_.closed(cell);
@@ -105,7 +118,7 @@ void Merge::close(Cell& cell) {
 }
 
 void Merge::stop(Stop stop, const Reference* last) {
-  for (const Open& open : path_) stop.path.push_back({&open.cell->kind(), open.cell->key.words, open.site});
+  for (const Open& open : path_) stop.path.push_back({&open.cell->kind(), open.cell->key.words, open.cell->opened_at});
   if (last != nullptr) stop.path.push_back({&last->cell->kind(), last->cell->key.words, last->site});
   merged_.stop = std::move(stop);
   is_over_ = true;

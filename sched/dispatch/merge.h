@@ -8,6 +8,10 @@
 // `inline` would be running at this point. So whatever `inline` decides by being where it is (the order of effects, the
 // first failure, a cycle, the depth of nesting, the totals) the merge decides by the same test on its own path, and
 // nothing that a body did ahead of the cursor matters until the walk gets to it.
+//
+// A cycle that recovers is the one thing that flows back. The await that closes it waits, since its callee cannot end
+// first, until the walk comes there and tells it so. Only a fork that nobody awaits lets the callee end first; if the
+// caller has then gone on with the real answer, the build restarts.
 
 #include <cstddef>
 #include <exception>
@@ -25,6 +29,8 @@ class Merge {
     /// The cell's name key has just been bound to it.
     virtual void bound(Cell& cell) = 0;
     virtual void closed(Cell& cell) = 0;
+    /// The cell's await has just been answered with a cycle, and it may be waiting.
+    virtual void told_of_cycle(Cell& cell) = 0;
     /// How many bodies a cell is nested in, when `open` are on the path.
     virtual std::size_t depth_of(const Cell& /*cell*/, std::size_t open) { return open; }
 
@@ -32,8 +38,8 @@ class Merge {
     ~Listener() = default;
   };
 
-  Merge(Listener& listener, Monitor& monitor, Meter& meter, std::size_t nesting_limit)
-      : listener_(listener), monitor_(monitor), meter_(meter), nesting_limit_(nesting_limit) {}
+  Merge(Listener& listener, Monitor& monitor, Meter& meter, std::size_t nesting_limit, std::uint32_t run)
+      : listener_(listener), monitor_(monitor), meter_(meter), nesting_limit_(nesting_limit), run_(run) {}
 
   void begin(Cell& root);
   /// Walks as far as the lists go.
@@ -54,12 +60,12 @@ class Merge {
  private:
   struct Open {
     Cell* cell;
-    Site site;
     const std::atomic<const Entry*>* next;
   };
 
   void visit(const Reference& reference);
   void visit(const Acceptance& acceptance);
+  void visit(const Recovery& recovery);
   void visit(const Comparison& comparison);
   void visit(const Effect& effect);
   void visit(const EndOfPrologue& end);
@@ -72,6 +78,7 @@ class Merge {
   Monitor& monitor_;
   Meter& meter_;
   std::size_t nesting_limit_;
+  std::uint32_t run_;
   std::vector<Open> path_;
   bool is_over_ = false;
   Merged<void> merged_;

@@ -73,6 +73,38 @@ TEST(Merge, FindsACycleInAPrologue) {
   EXPECT_EQ(same_everywhere({{{{await(1)}}, {{await(1)}, 1}}}).status, "cycle from 1");
 }
 
+Graph recovering(std::vector<Node> nodes) { return {.nodes = std::move(nodes), .on_reentry = OnReentry::recover}; }
+
+TEST(Merge, AnswersTheAwaitThatClosesACycleInCanonicalOrder) {
+  const Graph graph =
+      recovering({{{fork(1), fork(2), fork(3)}}, {{work(3), recover(2)}}, {{recover(3)}}, {{recover(1), recover(3)}}});
+  EXPECT_EQ(same_everywhere(graph).output,
+            "n0.0/0 carried 0 #0 #1 #2\nn1.0/0 carried 0 read 24\nn2.0/0 carried 0 read 56\n"
+            "n3.0/0 carried 0 cycle n1.0/0 n2.0/0 n3.0/0 cycle n3.0/0\n");
+  EXPECT_EQ(restarts_among_policies(graph, "cycle"), 0);
+}
+
+TEST(Merge, RestartsWhenACallerWentOnWithAnAnswerWhereThereIsACycle) {
+  const Graph graph = recovering({{{fork(3), fork(1)}}, {{fork(2)}}, {{recover(1)}}, {{work(5)}}});
+  EXPECT_TRUE(same_everywhere(graph).output.ends_with("n2.0/0 carried 0 cycle n1.0/0 n2.0/0\n"));
+  EXPECT_GT(restarts_among_policies(graph, "cycle"), 0);
+}
+
+TEST(Merge, ForgetsTheCyclesOfAStoppedRun) {
+  // Node 1 may end after its cycle, and the run stop before the merge closes it. The second run starts there.
+  const Graph graph = recovering({{{recover(1)}}, {{recover(0), fork(2)}}, {{work(3), fail()}}});
+  const Workload workload = [&](Engine& engine) {
+    Counters counters;
+    NodeKind nodes("node", OnReentry::recover, graph, counters);
+    engine.limit_nesting(2);
+    engine.run("first", nodes, std::vector<Word>{0, 0, 0});
+    engine.run("second", nodes, std::vector<Word>{1, 0, 0});
+    return Outcome{
+        .output = engine.run("third", nodes, std::vector<Word>{0, 0, 0}).result->text, .prints = {}, .diagnostics = {}};
+  };
+  EXPECT_EQ(same_everywhere(workload).output, "n0.0/0 carried 0 cycle n1.0/0 n0.0/0");
+}
+
 TEST(Merge, CarriesAWordFromThePrologueToTheRest) {
   EXPECT_EQ(same_everywhere({{{{await(1)}}, {{await(2), print()}, 1}, {}}}).output,
             "n0.0/0 carried 0 got 0 #0\nn1.0/0 carried 6\n");

@@ -5,9 +5,9 @@
 namespace hopacsota::sched {
 
 Task::Task(Dispatcher& dispatcher, Cell& cell, bool is_simulated)
-    : Body(cell, dispatcher.interner(), stack_),
+    : Body(cell, dispatcher.interner(), stack_, dispatcher.run_number()),
       dispatcher_(dispatcher),
-      fiber_(Fiber::start([](void* task) { static_cast<Task*>(task)->run(); }, this)),
+      fiber_(Fiber::start([](void* task) { static_cast<Task*>(task)->run(); }, this, cell.kind().stack_bytes())),
       stack_(fiber_->low_mark()),
       is_simulated_(is_simulated),
       operation_(cell.has_answer ? Operation::go_on : Operation::start) {
@@ -34,7 +34,7 @@ void Task::run() noexcept {
     request_ = Request::abandon;
   } catch (...) {
     cell().work.exception = std::current_exception();
-    request_ = Request::end;
+    request_ = is_condemned_ ? Request::abandon : Request::end;
   }
   has_returned_ = true;
 }
@@ -59,6 +59,10 @@ Body::Reply Task::await_erased(const KindBase& kind, Words key, Site site) {
   // The reference is listed before the body parks: if this wait closes a cycle, the merge finds it by following that.
   Cell& callee = refer(kind, key, Need::await, site);
   for (;;) {
+    if (cell().is_told_of_cycle()) {
+      append(Recovery{dispatcher_.run_number()});
+      return {&callee.binding, 0, nullptr, true};
+    }
     if (const std::optional<Reply> reply = reply_from(callee.stand_in())) {
       append(Acceptance{&callee.binding, reply->answer});
       return *reply;
@@ -124,6 +128,8 @@ void Task::append(const Entry::What& what) {
 Cost Task::cost() const { return {steps(), cell().work.cost.nanoseconds + dispatcher_.monitor().now() - entered_}; }
 
 void Task::step(Operation operation, Site site) {
+  // The body may have caught what was to unwind it.
+  if (is_condemned_) throw Abandoned{};
   if (is_simulated_) [[unlikely]] {
     operation_ = operation;
     site_ = site;

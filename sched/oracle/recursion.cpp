@@ -22,6 +22,10 @@ class RecursiveEngine final : public Engine {
   Cell& make_cell(const KindBase& kind, Words key, Binding& binding);
   void expand(Cell& cell);
   [[noreturn]] void stop(Stop stop, std::optional<PathStep> last = {});
+  /// A body may have caught what was to unwind it.
+  void unwind_if_over() const {
+    if (is_over_) throw Abandoned{};
+  }
 
   Arena arena_;
   Interner interner_;
@@ -30,12 +34,14 @@ class RecursiveEngine final : public Engine {
   std::vector<Word> name_;
   std::vector<Cell*> open_;
   Merged<void> merged_;
+  bool is_over_ = false;
+  std::exception_ptr exception_;
 };
 
 class RecursiveEngine::Call final : public Body {
  public:
   Call(RecursiveEngine& engine, Cell& cell)
-      : Body(cell, engine.interner_, engine.stack_),
+      : Body(cell, engine.interner_, engine.stack_, engine.run_number()),
         engine_(engine),
         monitor_(engine.monitor()),
         meter_(engine.meter()) {
@@ -51,6 +57,7 @@ class RecursiveEngine::Call final : public Body {
       monitor_.send(cell(), {.type = Event::Type::merged_announcement, .cost = cost()});
     }
     if (cell().work.failure == nullptr) run_rest();
+    engine_.unwind_if_over();
     const Failure* failure = cell().work.failure.get();
     leave({.leave = failure != nullptr ? Leave::failed : Leave::filled});
     if (failure != nullptr) engine_.stop({.cause = Stop::Cause::failure, .failure = failure});
@@ -61,12 +68,14 @@ class RecursiveEngine::Call final : public Body {
   }
 
   void expect_same(Expectation expected, Expectation observed, Site site) override {
+    engine_.unwind_if_over();
     const Answer one = answer_of(expected);
     const Answer other = answer_of(observed);
     if (one != other) engine_.stop({.cause = Stop::Cause::mismatch, .site = site, .expected = one, .observed = other});
   }
 
   void emit(std::uint32_t channel, std::string_view text) override {
+    engine_.unwind_if_over();
     engine_.merged_.effects.push_back({channel, text});
   }
 
@@ -78,14 +87,16 @@ class RecursiveEngine::Call final : public Body {
   Reply await_erased(const KindBase& kind, Words key, Site site) override {
     const Binding& binding = refer(kind, key, Need::await, site);
     const Cell* bound = binding.bound.load(std::memory_order_relaxed);
-    return {&binding, bound->work.answer, bound};
+    return {&binding, bound->work.answer, bound, !binding.is_answered};
   }
 
   void poll_erased(std::size_t /*bytes_held*/) override {
+    engine_.unwind_if_over();
     if (is_interrupted()) throw Interrupted{};
   }
 
   Binding& refer(const KindBase& kind, Words key, Need need, Site site) {
+    engine_.unwind_if_over();
     ++cell().work.references;
     Binding& binding = engine_.binding_for(*this, kind, key);
     Cell* bound = binding.bound.load(std::memory_order_relaxed);
@@ -99,19 +110,19 @@ class RecursiveEngine::Call final : public Body {
       meter_.open({steps(), bytes()}, step);
       if (meter_.is_over_limit()) engine_.stop({.cause = Stop::Cause::too_large, .meter = &meter_}, step);
       call(callee, need, site);
-    } else if (reenters && need == Need::await) {
+    } else if (reenters && need == Need::await && kind.on_reentry() != OnReentry::recover) {
       engine_.stop({.cause = Stop::Cause::cycle, .cycle_start = binding.open_at},
                    PathStep{&kind, lasting().copy(key), site});
     } else {
-      monitor_.referred(cell(), {bound, site, need, cost()});
+      monitor_.referred(cell(), {bound, site, reenters ? Need::fork : need, cost()});
     }
     return binding;
   }
 
   void call(Cell& callee, Need need, Site site) {
     callee.identity = callee_identity(cell());
-    callee.claimer = &cell();
-    callee.claimed_at = site;
+    callee.claimer = callee.opener = &cell();
+    callee.claimed_at = callee.opened_at = site;
     monitor_.claimed(callee);
     leave({.leave = Leave::called, .other = callee.id, .site = site});
     monitor_.referred(cell(), {&callee, site, need, cell().work.cost});
@@ -152,7 +163,7 @@ Merged<void> RecursiveEngine::evaluate(std::string_view phase, const KindBase& k
   Binding& binding = binding_for(caller, kind, key);
 
   merged_ = {};
-  std::exception_ptr exception;
+  is_over_ = false;
   try {
     if (binding.bound == nullptr) {
       Cell& root = make_cell(kind, key, binding);
@@ -164,10 +175,10 @@ Merged<void> RecursiveEngine::evaluate(std::string_view phase, const KindBase& k
   } catch (const Abandoned&) {
     merged_.result = nullptr;
   } catch (...) {
-    exception = std::current_exception();
+    exception_ = std::current_exception();
   }
   for (Cell* cell : std::exchange(open_, {})) unbind(cell->binding);
-  if (exception) std::rethrow_exception(exception);
+  if (exception_) std::rethrow_exception(std::exchange(exception_, nullptr));
   return std::move(merged_);
 }
 
@@ -187,7 +198,14 @@ void RecursiveEngine::expand(Cell& cell) {
   const std::uint32_t outer = std::exchange(cell.binding.open_at, open_.size());
   open_.push_back(&cell);
   monitor().expanded(cell);
-  stack_.deeper([&] { Call(*this, cell).run(); });
+  try {
+    stack_.with_room(cell.kind().stack_bytes(), [&] { Call(*this, cell).run(); });
+  } catch (...) {
+    // Under no other policy could the caller catch a callee's exception.
+    if (!std::exchange(is_over_, true)) exception_ = std::current_exception();
+  }
+  unwind_if_over();
+  cell.binding.closed_in.store(run_number(), std::memory_order_relaxed);
   monitor().closed(cell);
   open_.pop_back();
   cell.binding.open_at = outer;
@@ -197,6 +215,7 @@ void RecursiveEngine::stop(Stop stop, std::optional<PathStep> last) {
   for (const Cell* cell : open_) stop.path.push_back({&cell->kind(), cell->key.words, cell->claimed_at});
   if (last) stop.path.push_back(*last);
   merged_.stop = std::move(stop);
+  is_over_ = true;
   throw Abandoned{};
 }
 

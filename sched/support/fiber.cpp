@@ -5,7 +5,9 @@
 
 #include <sys/mman.h>
 
+#include <array>
 #include <atomic>
+#include <bit>
 #include <boost/context/detail/fcontext.hpp>
 #include <cstdio>
 #include <cstdlib>
@@ -31,18 +33,24 @@ namespace {
 
 namespace context = boost::context::detail;
 
-constexpr std::size_t segment_bytes = std::size_t{256} << 10U;
+constexpr std::size_t smallest_segment_bytes = std::size_t{256} << 10U;
 /// A multiple of every page size in use.
 constexpr std::size_t guard_bytes = std::size_t{64} << 10U;
 /// What may be used between two tests of `Stack::is_low`.
 constexpr std::size_t reserve_bytes = std::size_t{96} << 10U;
-constexpr std::size_t mapping_bytes = guard_bytes + segment_bytes;
+
+/// Each class but 0 adds a power of two to the smallest segment. Only the pages that are touched take memory.
+constexpr unsigned size_classes = 40;
+constexpr std::size_t room_in(unsigned size_class) { return size_class == 0 ? 0 : std::size_t{1} << size_class; }
+constexpr std::size_t segment_bytes(unsigned size_class) { return smallest_segment_bytes + room_in(size_class); }
 
 /// A guard splits a mapping in two, and Linux gives a process about 65,000. Segments past this count borrow one while
 /// they run, which costs a system call at each switch.
 constexpr std::size_t most_guarded_segments = 16'384;
 std::atomic<std::size_t> guarded_segments = 0;
 std::atomic<bool> has_any_borrower = false;
+/// Code that grows its stack by segments cannot overflow one, and does not pay for the watch.
+std::atomic<bool> has_any_watched = false;
 
 bool set_guard(std::byte* segment, bool is_on) {
   return mprotect(segment - guard_bytes, guard_bytes, is_on ? PROT_NONE : PROT_READ | PROT_WRITE) == 0;
@@ -83,24 +91,34 @@ class Fiber::Pool {
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;
   ~Pool() {
-    while (size_ > 0) unmap(take());
+    for (unsigned size_class = 0; size_class < size_classes; ++size_class) {
+      while (free_[size_class].size > 0) unmap(take(size_class));
+    }
   }
 
-  Fiber* take() {
-    if (size_ == 0) return map();
-    --size_;
-    return std::exchange(first_, first_->next_free_);
+  Fiber* take(unsigned size_class) {
+    List& list = free_[size_class];
+    if (list.size == 0) return map(size_class);
+    --list.size;
+    return std::exchange(list.first, list.first->next_free_);
   }
 
   void give(Fiber* fiber) {
     constexpr std::size_t most_kept = 256;
-    if (size_ == most_kept) return unmap(fiber);
-    ++size_;
-    fiber->next_free_ = std::exchange(first_, fiber);
+    List& list = free_[fiber->size_class_];
+    if (list.size == most_kept) return unmap(fiber);
+    ++list.size;
+    fiber->next_free_ = std::exchange(list.first, fiber);
   }
 
  private:
-  static Fiber* map() {
+  struct List {
+    Fiber* first = nullptr;
+    std::size_t size = 0;
+  };
+
+  static Fiber* map(unsigned size_class) {
+    const std::size_t mapping_bytes = guard_bytes + segment_bytes(size_class);
     void* mapping = mmap(nullptr, mapping_bytes, PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (mapping == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr): the system's macro
@@ -110,33 +128,36 @@ class Fiber::Pool {
       ++guarded_segments;
     } else {
       has_any_borrower = true;
-      // Unguarded neighbours join into one mapping, which must not be backed by huge pages.
-      madvise(mapping, mapping_bytes, MADV_NOHUGEPAGE);
     }
-    return new Fiber(segment, has_guard);
+    if (size_class != 0) has_any_watched = true;
+    // A large segment must not be backed by huge pages, nor must the one mapping that unguarded neighbours join into.
+    if (size_class != 0 || !has_guard) madvise(mapping, mapping_bytes, MADV_NOHUGEPAGE);
+    return new Fiber(segment, size_class, has_guard);
   }
 
   static void unmap(Fiber* fiber) {
 #ifdef HOPACSOTA_ASAN
-    __asan_unpoison_memory_region(fiber->segment_, segment_bytes);
+    __asan_unpoison_memory_region(fiber->segment_ + room_in(fiber->size_class_), smallest_segment_bytes);
 #endif
 #ifdef HOPACSOTA_TSAN
     __tsan_destroy_fiber(fiber->inside_.thread_sanitizer_fiber);
 #endif
-    munmap(fiber->segment_ - guard_bytes, mapping_bytes);
+    munmap(fiber->segment_ - guard_bytes, guard_bytes + segment_bytes(fiber->size_class_));
     if (fiber->has_guard_) --guarded_segments;
     delete fiber;
   }
 
-  Fiber* first_ = nullptr;
-  std::size_t size_ = 0;
+  std::array<List, size_classes> free_;
 };
 
-Fiber::Fiber(std::byte* segment, bool has_guard)
+Fiber::Fiber(std::byte* segment, unsigned size_class, bool has_guard)
     : segment_(segment),
+      size_class_(size_class),
       has_guard_(has_guard),
-      inside_{nullptr, segment, segment_bytes, nullptr, has_guard ? nullptr : segment} {
-  inside_.registers = context::make_fcontext(segment + segment_bytes, segment_bytes, [](context::transfer_t transfer) {
+      watched_{segment - guard_bytes, segment, size_class == 0 ? reserve_bytes : room_in(size_class)},
+      inside_{nullptr, segment, segment_bytes(size_class), nullptr, has_guard ? nullptr : segment, &watched_} {
+  const std::size_t bytes = inside_.stack_size;
+  inside_.registers = context::make_fcontext(segment + bytes, bytes, [](context::transfer_t transfer) {
     Fiber& fiber = *static_cast<Fiber*>(transfer.data);
     fiber.outside_.registers = transfer.fctx;
     finish_switch(nullptr, fiber.outside_.stack_bottom, fiber.outside_.stack_size);
@@ -150,8 +171,9 @@ Fiber::Fiber(std::byte* segment, bool has_guard)
 #endif
 }
 
-Fiber::Handle Fiber::start(void (*call)(void*), void* closure) {
-  Handle fiber(Pool::of_this_thread().take());
+Fiber::Handle Fiber::start(void (*call)(void*), void* closure, std::size_t room) {
+  if (room > room_in(size_classes - 1)) throw std::bad_alloc();
+  Handle fiber(Pool::of_this_thread().take(room == 0 ? 0 : std::bit_width(room - 1)));
   fiber->call_ = call;
   fiber->closure_ = closure;
   return fiber;
@@ -163,6 +185,7 @@ void Fiber::jump(Continuation& there, Continuation& here) {
   if (has_any_borrower.load(std::memory_order_relaxed)) [[unlikely]] {
     here.borrower = lend_guard(there.borrower);
   }
+  if (has_any_watched.load(std::memory_order_relaxed)) here.watched = watch_for_overflow(there.watched);
   void* fake_stack = nullptr;
   void* const registers = there.registers;
 #ifdef HOPACSOTA_ASAN

@@ -6,7 +6,7 @@
 
 namespace hopacsota::sched {
 
-void Stack::hop(void (*call)(void*), void* closure) {
+void Stack::hop(void (*call)(void*), void* closure, std::size_t room) {
   struct Hop {
     void (*call)(void*);
     void* closure;
@@ -22,7 +22,7 @@ void Stack::hop(void (*call)(void*), void* closure) {
           inside.exception = std::current_exception();
         }
       },
-      &hop);
+      &hop, room);
   const std::uintptr_t outer_limit = std::exchange(limit_, segment->low_mark());
   segment->enter();
   limit_ = outer_limit;

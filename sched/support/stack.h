@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <type_traits>
@@ -26,22 +27,31 @@ class Stack {
     return function();
   }
 
+  /// Calls the function where it may use this many bytes before the stack is low.
+  template <class Function>
+  void with_room(std::size_t bytes, Function&& function) {
+    if (is_low() || reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - limit_ < bytes) [[unlikely]] {
+      return on_new_segment(function, bytes);
+    }
+    function();
+  }
+
   /// Calls the function on a fresh segment. Exceptions pass through.
   template <class Function>
-  [[gnu::noinline]] auto on_new_segment(Function&& function) {
+  [[gnu::noinline]] auto on_new_segment(Function&& function, std::size_t room = 0) {
     using Result = decltype(function());
     if constexpr (std::is_void_v<Result>) {
       auto call = [&] { function(); };
-      hop([](void* closure) { (*static_cast<decltype(call)*>(closure))(); }, &call);
+      hop([](void* closure) { (*static_cast<decltype(call)*>(closure))(); }, &call, room);
     } else {
       std::optional<Result> result;
-      on_new_segment([&] { result.emplace(function()); });
+      on_new_segment([&] { result.emplace(function()); }, room);
       return Result(std::move(*result));  // NOLINT(bugprone-unchecked-optional-access): set, or an exception passed
     }
   }
 
  private:
-  void hop(void (*call)(void*), void* closure);
+  void hop(void (*call)(void*), void* closure, std::size_t room);
 
   std::uintptr_t limit_ = UINTPTR_MAX;
 };

@@ -17,7 +17,7 @@
 namespace hopacsota::sched::test {
 
 struct Step {
-  enum class Does { fork, await, validate, descend, print, work, hold, fail, loop, raise };
+  enum class Does { fork, await, validate, descend, recover, print, work, hold, fail, loop, raise };
   Does does = Does::print;
   /// The node that it refers to; or the polls of `work`; or the MiB of `hold`.
   Word operand = 0;
@@ -34,6 +34,8 @@ inline Step await(Word node, Word variant = 0) { return {Step::Does::await, node
 inline Step validate(Word node, Word variant = 0) { return {Step::Does::validate, node, variant}; }
 /// Forks the node one level deeper.
 inline Step descend(Word node) { return {Step::Does::descend, node}; }
+/// Awaits the node as a body whose cycles recover. The node must not announce, and the variant is 0.
+inline Step recover(Word node) { return {Step::Does::recover, node}; }
 inline Step print() { return {Step::Does::print}; }
 inline Step work(Word polls) { return {Step::Does::work, polls}; }
 inline Step hold(Word mebibytes) { return {Step::Does::hold, mebibytes}; }
@@ -56,6 +58,7 @@ struct Graph {
   std::vector<Node> nodes;
   std::size_t nesting_limit = 50;
   Totals most = {};
+  OnReentry on_reentry = OnReentry::cycle_if_awaited;
 };
 
 /// What really ran, which is no part of the outcome.
@@ -82,7 +85,7 @@ inline std::string name_of(Words key) { return fmt::format("n{}.{}/{}", key[0], 
 class NodeKind final : public Kind<Residual> {
  public:
   NodeKind(std::string_view name, OnReentry on_reentry, const Graph& graph, Counters& counters)
-      : Kind(name, on_reentry), graph_(graph), counters_(counters) {}
+      : Kind(name, on_reentry, stack_grows_by_segments), graph_(graph), counters_(counters) {}
 
   const NodeKind* nodes = this;
   const NodeKind* validations = this;
@@ -140,6 +143,13 @@ class NodeKind final : public Kind<Residual> {
         const auto [label, answer] = body.await(*nodes, callee, site);
         residual.text += fmt::format(" got {}", answer);
         return residual.callees.push_back(label);
+      }
+      case Step::Does::recover: {
+        std::vector<PathStep> cycle;
+        const Residual* result = body.await_or_cycle(*nodes, callee, cycle, site);
+        residual.text += result != nullptr ? fmt::format(" read {}", result->text.size()) : " cycle";
+        for (const PathStep& member : cycle) residual.text += " " + name_of(member.key);
+        return;
       }
       case Step::Does::validate:
         return body.expect_same(Expectation::known(0), Expectation::of(body.fork(*validations, callee, site)), site);
@@ -208,7 +218,7 @@ inline void describe_stop(const Stop& stop, Outcome& outcome) {
 
 /// Evaluates each root in a run of its own, and lists those that did not stop.
 inline Outcome evaluate(Engine& engine, const Graph& graph, Counters& counters, const std::vector<Word>& roots = {0}) {
-  NodeKind nodes("node", OnReentry::cycle_if_awaited, graph, counters);
+  NodeKind nodes("node", graph.on_reentry, graph, counters);
   NodeKind validations("validation", OnReentry::run_again, graph, counters);
   nodes.validations = &validations;
   validations.nodes = &nodes;
