@@ -86,6 +86,23 @@ TEST(Misuse, ABodyThatCatchesEverythingIsUnwoundAllTheSame) {
   EXPECT_EQ(same_everywhere(kind, 3), (Outcome{"stopped", "0", {}, {}}));
 }
 
+TEST(BodyStack, KeepsItsOwnExceptionAcrossACallOfTheEngine) {
+  const Scripted kind([](Body& body, const Scripted& same, Word own, Owner<int>&) {
+    for (Word other = 1; own == 0 && other < 4; ++other) body.fork(same, std::array{other});
+    try {
+      try {
+        throw std::range_error(std::to_string(own));
+      } catch (const std::range_error&) {
+        if (own < 4) body.await(same, std::array{own + 4});
+        throw;
+      }
+    } catch (const std::range_error& error) {
+      EXPECT_EQ(error.what(), std::to_string(own));
+    }
+  });
+  EXPECT_EQ(same_everywhere(kind).status, "ok");
+}
+
 [[gnu::noinline]] void use_stack(std::size_t kibibytes) {
   std::array<volatile char, std::size_t{16} << 10U> frame;
   frame.front() = 1;

@@ -3,6 +3,7 @@
 
 #include "sched/support/fiber.h"
 
+#include <cxxabi.h>
 #include <sys/mman.h>
 
 #include <array>
@@ -49,7 +50,7 @@ constexpr std::size_t segment_bytes(unsigned size_class) { return smallest_segme
 constexpr std::size_t most_guarded_segments = 16'384;
 std::atomic<std::size_t> guarded_segments = 0;
 std::atomic<bool> has_any_borrower = false;
-/// Code that grows its stack by segments cannot overflow one, and does not pay for the watch.
+/// Code that grows its stack by segments cannot overflow one, and never switches in a handler. It pays for neither.
 std::atomic<bool> has_any_watched = false;
 
 bool set_guard(std::byte* segment, bool is_on) {
@@ -66,6 +67,18 @@ bool set_guard(std::byte* segment, bool is_on) {
     std::abort();
   }
   return std::exchange(borrower, segment);
+}
+
+/// The exceptions that a thread is handling and throwing, as the Itanium C++ ABI lays them out.
+struct Exceptions {
+  void* caught = nullptr;
+  unsigned uncaught = 0;
+};
+
+/// They belong to a stack, so that a body can call the engine in a `catch` block.
+[[gnu::noinline]] Exceptions exchange_exceptions(Exceptions next) {
+  asm volatile("");
+  return std::exchange(*reinterpret_cast<Exceptions*>(abi::__cxa_get_globals()), next);
 }
 
 void finish_switch([[maybe_unused]] void* fake_stack, [[maybe_unused]] const void*& bottom,
@@ -185,7 +198,11 @@ void Fiber::jump(Continuation& there, Continuation& here) {
   if (has_any_borrower.load(std::memory_order_relaxed)) [[unlikely]] {
     here.borrower = lend_guard(there.borrower);
   }
-  if (has_any_watched.load(std::memory_order_relaxed)) here.watched = watch_for_overflow(there.watched);
+  Exceptions own;
+  if (has_any_watched.load(std::memory_order_relaxed)) {
+    here.watched = watch_for_overflow(there.watched);
+    own = exchange_exceptions({});
+  }
   void* fake_stack = nullptr;
   void* const registers = there.registers;
 #ifdef HOPACSOTA_ASAN
@@ -197,6 +214,7 @@ void Fiber::jump(Continuation& there, Continuation& here) {
 #endif
   there.registers = context::jump_fcontext(registers, this).fctx;
   finish_switch(fake_stack, there.stack_bottom, there.stack_size);
+  if (own.caught != nullptr || own.uncaught != 0) exchange_exceptions(own);
 }
 
 void Fiber::enter() { jump(inside_, outside_); }
