@@ -4,11 +4,12 @@ project(hopacsota VERSION 0.1.0 LANGUAGES CXX)
 option(HOPACSOTA_TESTS "Build the tests and benchmarks" ON)
 # Off, since a newer compiler's new warning should not stop a user's build. The presets that CI uses turn it on.
 option(HOPACSOTA_WERROR "Treat compiler warnings as errors" OFF)
-option(HOPACSOTA_UNITY "Compile the files of a library several at a time" ON)
+option(HOPACSOTA_UNITY "Compile each library as one unit, with precompiled headers" ON)
 set(HOPACSOTA_SANITIZE "" CACHE STRING "The value of -fsanitize, if any")
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/precompiled.cmake)
 include(cmake/component.cmake)
 include(cmake/threads_test.cmake)
 

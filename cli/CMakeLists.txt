@@ -1,4 +1,4 @@
-hopacsota_component(cli LINKS hopacsota_driver CLI11::CLI11)
+hopacsota_component(cli COLD LINKS hopacsota_driver CLI11::CLI11)
 
 add_custom_target(version
   COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" -DVERSION=${PROJECT_VERSION}
@@ -13,7 +13,8 @@ if(NOT HOPACSOTA_SANITIZE)
   target_compile_definitions(hopacsota PRIVATE HOPACSOTA_MIMALLOC)
   target_link_libraries(hopacsota PRIVATE ${MIMALLOC_LIBRARY})
 endif()
-target_link_libraries(hopacsota PRIVATE hopacsota_cli)
+# Most symbols that are bound at start-up are the C++ runtime's, and libraries are searched in this order.
+target_link_libraries(hopacsota PRIVATE stdc++ c hopacsota_cli)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_dependencies(hopacsota hopacsota_runtime)
 endif()

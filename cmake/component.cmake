@@ -1,11 +1,12 @@
-# hopacsota_component(NAME [LINKS ...] [TEST_LINKS ...])
+# hopacsota_component(NAME [COLD] [LINKS ...] [TEST_LINKS ...])
 #
 # Makes the current folder, with those below it, the library `hopacsota_NAME`. Its `*_test.cpp` files become the program `NAME_test`, and its
 # `*_benchmark.cpp` files the program `NAME_benchmark`, which only the target `benchmarks` builds.
+# Little time is spent in a COLD library, so it is optimized less, which shortens the first build.
 add_custom_target(benchmarks)
 
 function(hopacsota_component name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINKS;TEST_LINKS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg COLD "" "LINKS;TEST_LINKS")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
   file(GLOB_RECURSE benchmarks CONFIGURE_DEPENDS *_benchmark.cpp)
@@ -14,7 +15,11 @@ function(hopacsota_component name)
   if(sources)
     add_library(hopacsota_${name} STATIC ${sources})
     # Most of a file's time goes to the headers and templates that it shares with its neighbours.
-    set_target_properties(hopacsota_${name} PROPERTIES UNITY_BUILD ${HOPACSOTA_UNITY} UNITY_BUILD_BATCH_SIZE 10)
+    set_target_properties(hopacsota_${name} PROPERTIES UNITY_BUILD ${HOPACSOTA_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+    hopacsota_reuse_precompiled(hopacsota_${name} library_headers)
+    if(arg_COLD)
+      target_compile_options(hopacsota_${name} PRIVATE $<$<CONFIG:Release>:-Og>)
+    endif()
     set(scope PUBLIC)
   else()
     add_library(hopacsota_${name} INTERFACE)
@@ -27,6 +32,7 @@ function(hopacsota_component name)
     add_executable(${name}_test ${tests})
     target_link_libraries(${name}_test PRIVATE hopacsota_${name} ${arg_TEST_LINKS} GTest::gmock GTest::gtest_main)
     target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O0>)
+    hopacsota_reuse_precompiled(${name}_test test_headers)
     add_test(NAME ${name} COMMAND ${name}_test WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   endif()
   if(HOPACSOTA_TESTS AND benchmarks)

@@ -1,6 +1,7 @@
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
@@ -8,6 +9,8 @@ set(CMAKE_CXX_FLAGS_DEBUG "-g1")
 
 # Folded floats must round as written, on every processor.
 add_compile_options(-Wall -Wextra -ffp-contract=off)
+# The libraries can go into a shared one, and still inline their own functions.
+add_compile_options(-fno-semantic-interposition)
 if(HOPACSOTA_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -18,5 +21,6 @@ endif()
 
 find_program(CCACHE ccache)
 if(CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}")
+  # Otherwise it caches nothing that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros "${CCACHE}")
 endif()

@@ -7,7 +7,8 @@ set(folder "${PROJECT_BINARY_DIR}/runtime")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(hopacsota_runtime MODULE ${sources})
 set_target_properties(hopacsota_runtime PROPERTIES PREFIX "" OUTPUT_NAME hopacsota-threads CXX_VISIBILITY_PRESET hidden
-                      VISIBILITY_INLINES_HIDDEN ON LIBRARY_OUTPUT_DIRECTORY "${folder}")
+                      VISIBILITY_INLINES_HIDDEN ON UNITY_BUILD ${HOPACSOTA_UNITY} UNITY_BUILD_BATCH_SIZE 0
+                      LIBRARY_OUTPUT_DIRECTORY "${folder}")
 target_include_directories(hopacsota_runtime PRIVATE "${PROJECT_SOURCE_DIR}")
 target_compile_options(hopacsota_runtime PRIVATE -O2 -fno-sanitize=all -fno-exceptions -fno-rtti -fno-threadsafe-statics
                        -fasynchronous-unwind-tables -ftls-model=initial-exec -U_FORTIFY_SOURCE)

@@ -17,6 +17,7 @@ inline constexpr std::size_t primitive_count = 13;
 constexpr bool is_signed_integer(Primitive type) { return type <= Primitive::i64; }
 constexpr bool is_integer(Primitive type) { return type <= Primitive::u64; }
 constexpr bool is_float(Primitive type) { return type == Primitive::f32 || type == Primitive::f64; }
+constexpr bool is_string(Primitive type) { return type == Primitive::string; }
 constexpr bool is_number(Primitive type) { return type <= Primitive::f64; }
 
 /// The type as Spiral spells it.

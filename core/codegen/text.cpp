@@ -13,7 +13,7 @@ std::optional<char16_t> surrogate_at(std::string_view text, std::size_t at) {
   return to_utf16(text.substr(at, 3))[0];
 }
 
-std::string quoted(std::string_view text, char quote) {
+std::string in_quotes(std::string_view text, char quote) {
   std::string result(1, quote);
   bool has_halves = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -61,9 +61,9 @@ std::string variable_name(std::uint64_t number) {
   return {text.data(), std::to_chars(text.data() + 1, text.data() + text.size(), number).ptr};
 }
 
-std::string quoted_string(std::string_view text) { return quoted(text, '"'); }
+std::string quoted_string(std::string_view text) { return in_quotes(text, '"'); }
 
-std::string quoted_character(Literal character) { return quoted(bare_text(character), '\''); }
+std::string quoted_character(Literal character) { return in_quotes(bare_text(character), '\''); }
 
 std::string float_text(Literal literal) {
   std::string text = bare_text(literal);

@@ -19,13 +19,14 @@ SmallVector<Type> captured(const lowered::Code& code, lowered::List<lowered::Typ
   return types;
 }
 
-struct Members {
+struct TypeMembers {
   SmallVector<Field> fields;
   SmallVector<Type> types;
 };
 
-Members evaluate_members(Evaluator& evaluator, lowered::List<lowered::FieldType> list, Frame frame, bool drops_empty) {
-  Members members;
+TypeMembers evaluate_members(Evaluator& evaluator, lowered::List<lowered::FieldType> list, Frame frame,
+                             bool drops_empty) {
+  TypeMembers members;
   for (const lowered::FieldType& field : evaluator.code()[list]) {
     const Type type = evaluator.evaluate(field.type, frame);
     if (drops_empty && type.is(Sort::empty)) continue;
@@ -36,13 +37,13 @@ Members evaluate_members(Evaluator& evaluator, lowered::List<lowered::FieldType>
 }
 
 [[gnu::noinline]] Type evaluate_record_type(Evaluator& evaluator, const lowered::RecordType& node, Frame frame) {
-  const Members members = evaluate_members(evaluator, node.fields, frame, false);
+  const TypeMembers members = evaluate_members(evaluator, node.fields, frame, false);
   return evaluator.types().record(evaluator.types().shape(members.fields.view()), members.types.view());
 }
 
 [[gnu::noinline]] Type evaluate_union(Evaluator& evaluator, const lowered::UnionType& node, Frame frame, Word builder,
                                       Word ordinal) {
-  const Members members = evaluate_members(evaluator, node.cases, frame, true);
+  const TypeMembers members = evaluate_members(evaluator, node.cases, frame, true);
   Types& types = evaluator.types();
   return types.union_of(types.shape(members.fields.view()), members.types.view(), node.layout, builder, ordinal);
 }

@@ -1,7 +1,6 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <iterator>
 
 #include "core/syntax/print.h"
 #include "core/syntax/tokenizer.h"
@@ -39,8 +38,8 @@ TokenListing print_tokens(FileId file, std::string_view text, const Dialect& dia
     block.tokens.pop_back();
     for (const Token& token : block.tokens) {
       for (; counted < token.at.begin; ++counted) line += text[counted] == '\n' ? 1 : 0;
-      fmt::format_to(std::back_inserter(out), "{}:{} {} {}\n", line, token.column + 1, label(token),
-                     text.substr(token.at.begin, token.at.end - token.at.begin));
+      out += fmt::format("{}:{} {} {}\n", line, token.column + 1, label(token),
+                         text.substr(token.at.begin, token.at.end - token.at.begin));
     }
     if (!block.tokens.empty()) out += '\n';
     std::ranges::move(block.faults, std::back_inserter(listing.diagnostics));

@@ -1,1 +1,1 @@
-hopacsota_component(bench LINKS hopacsota_os fmt::fmt Threads::Threads)
+hopacsota_component(bench COLD LINKS hopacsota_os fmt::fmt Threads::Threads)

@@ -285,35 +285,34 @@ TaskGraph read_json_graph(std::string_view text) {
 }
 
 std::string json_text(const TaskGraph& graph) {
-  fmt::memory_buffer text;
-  const auto out = fmt::appender(text);
-  const auto comma = [&] { return text[text.size() - 1] == '[' ? "" : ","; };
-  fmt::format_to(out, R"({{"format":"{}","version":{},"unit":{},)", format_name, format_version,
-                 json_string(graph.unit));
-  fmt::format_to(out, "\n\"build_settings\":[");
+  std::string text;
+  const auto comma = [&] { return text.back() == '[' ? "" : ","; };
+  text +=
+      fmt::format(R"({{"format":"{}","version":{},"unit":{},)", format_name, format_version, json_string(graph.unit));
+  text += "\n\"build_settings\":[";
   for (const auto& [name, value] : graph.settings)
-    fmt::format_to(out, R"({}{{"name":{},"value":{}}})", comma(), json_string(name), json_string(value));
-  fmt::format_to(out, "],\n\"origins\":[");
+    text += fmt::format(R"({}{{"name":{},"value":{}}})", comma(), json_string(name), json_string(value));
+  text += "],\n\"origins\":[";
   for (const Origin& origin : graph.origins) {
-    fmt::format_to(out, "{}\n{{\"kind\":{},\"name\":{},\"position\":{}}}", comma(), json_string(origin.kind),
-                   json_string(origin.name), json_string(origin.position));
+    text += fmt::format("{}\n{{\"kind\":{},\"name\":{},\"position\":{}}}", comma(), json_string(origin.kind),
+                        json_string(origin.name), json_string(origin.position));
   }
-  fmt::format_to(out, "],\n\"stages\":[");
+  text += "],\n\"stages\":[";
   for (const Stage& stage : graph.shape.stages) {
-    fmt::format_to(out, "{}\n{{\"name\":{},\"roots\":[{}]}}", comma(), json_string(stage.name),
-                   fmt::join(stage.roots, ","));
+    text += fmt::format("{}\n{{\"name\":{},\"roots\":[{}]}}", comma(), json_string(stage.name),
+                        fmt::join(stage.roots, ","));
   }
-  fmt::format_to(out, "],\n\"bodies\":[");
+  text += "],\n\"bodies\":[";
   for (BodyIndex body = 0; body < graph.shape.size(); ++body) {
-    fmt::format_to(out, "{}\n{{\"origin\":{},\"cost\":{},\"references\":[", comma(), graph.shape.origin(body),
-                   graph.shape.cost(body));
+    text += fmt::format("{}\n{{\"origin\":{},\"cost\":{},\"references\":[", comma(), graph.shape.origin(body),
+                        graph.shape.cost(body));
     for (const Reference& reference : graph.shape.references(body)) {
-      fmt::format_to(out, "{}[{},{},\"{}\"]", comma(), reference.offset, reference.target, spelling(reference.need));
+      text += fmt::format("{}[{},{},\"{}\"]", comma(), reference.offset, reference.target, spelling(reference.need));
     }
-    fmt::format_to(out, "]}}");
+    text += "]}";
   }
-  fmt::format_to(out, "]}}\n");
-  return fmt::to_string(text);
+  text += "]}\n";
+  return text;
 }
 
 }  // namespace hopacsota::sim

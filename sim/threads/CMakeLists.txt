@@ -1,1 +1,1 @@
-hopacsota_component(threads LINKS hopacsota_explore hopacsota_os fmt::fmt)
+hopacsota_component(threads COLD LINKS hopacsota_explore hopacsota_os fmt::fmt)

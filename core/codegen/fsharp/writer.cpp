@@ -11,7 +11,7 @@ namespace hopacsota::core::codegen {
 namespace {
 
 /// A builtin's text, with `{}` for each argument; or nothing.
-std::string_view pattern_of(Builtin builtin) {
+std::string_view fsharp_pattern(Builtin builtin) {
   switch (builtin) {
     case Builtin::dyn: return "{}";
     case Builtin::string_index:
@@ -219,7 +219,7 @@ class FsharpWriter {
                joined(statement.atoms(1), "", [&](const Atom& each) { return " (" + atom(each) + ")"; });
       default: break;
     }
-    const std::string_view pattern = pattern_of(statement.builtin);
+    const std::string_view pattern = fsharp_pattern(statement.builtin);
     if (pattern.empty()) context_.refuse(statement);
     return filled(pattern, [&](std::size_t index) { return operand(statement, index); });
   }

@@ -6,8 +6,6 @@
 namespace hopacsota::core::eval {
 namespace {
 
-bool is_string(Primitive type) { return type == Primitive::string; }
-
 template <class Shown>
 std::string show_whole(const Call& call, Shown shown) {
   // Sharing can make a small value endless as text, so text is paid for in steps, and a text that is cut costs them

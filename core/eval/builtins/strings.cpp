@@ -9,8 +9,6 @@
 namespace hopacsota::core::eval {
 namespace {
 
-bool is_string(Primitive type) { return type == Primitive::string; }
-
 std::u16string units_of(const Call& call, Value* string) {
   const std::string_view text = string->get<LiteralValue>().literal().as_string().text();
   call.evaluator.charge(text.size() / 64);
