@@ -1,11 +1,4 @@
-hopacsota_component(cli COLD LINKS hopacsota_driver CLI11::CLI11)
-
-add_custom_target(version
-  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" -DVERSION=${PROJECT_VERSION}
-          "-DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/version.inc" -P "${PROJECT_SOURCE_DIR}/cmake/write_version.cmake"
-  BYPRODUCTS version.inc VERBATIM)
-add_dependencies(hopacsota_cli version)
-set_source_files_properties(version.cpp PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}")
+hopacsota_component(cli COLD LINKS hopacsota_driver)
 
 add_executable(hopacsota main.cpp)
 add_executable(hopacsota::program ALIAS hopacsota)

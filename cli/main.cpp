@@ -1,13 +1,8 @@
 #include <cerrno>
-#include <csignal>
-#include <new>
 
 #include "cli/commands.h"
-#include "cli/terminal.h"
-#include "os/files.h"
-#include "os/signals.h"
-#include "policies/policies.h"
-#include "sched/interrupt.h"
+#include "core/package/package.h"
+#include "sim/explore/suite.h"
 
 #ifdef HOPACSOTA_MIMALLOC
 #include <mimalloc.h>
@@ -32,41 +27,36 @@ void prefer_large_pages() {
 namespace hopacsota::cli {
 namespace {
 
-[[noreturn]] void exit_for_lack_of_memory() {
-  os::exit_at_once("hopacsota: out of memory; allow the process more, or use fewer threads and jobs\n",
-                   static_cast<int>(ExitCode::usage));
+bool is_unreadable_input(const std::exception& error) {
+  return dynamic_cast<const sim::BadSuite*>(&error) != nullptr ||
+         dynamic_cast<const core::package::UnreadableInput*>(&error) != nullptr;
 }
 
-ExitCode run_process(int count, const char* const* arguments) {
-  // A file size limit then fails the write, as a full disk does, and the unfinished file is removed.
-  std::signal(SIGXFSZ, SIG_IGN);
-  // If it were inherited as ignored, a child would leave no exit code.
-  std::signal(SIGCHLD, SIG_DFL);
-  os::catch_signals(erase_error_screen);
-#ifdef HOPACSOTA_MIMALLOC
-  // Its `new` would abort, and calls no handler of the C++ runtime.
-  mi_register_error(
-      [](int error, void* /*argument*/) {
-        if (error == ENOMEM) exit_for_lack_of_memory();
-      },
-      nullptr);
-#endif
-  ExitCode code = ExitCode::failed;
-  try {
-    code = run_command_line(count, arguments);
-  } catch (const sched::Interrupted&) {
-    os::write_error_stream("hopacsota: interrupted before there was anything to report\n");
-  } catch (const std::bad_alloc&) {
-    exit_for_lack_of_memory();
-  }
-  if (policies::were_threads_short()) {
-    os::write_error_stream("hopacsota: warning: the machine refused some threads, so `tbb` ran on fewer than asked\n");
-  }
-  os::pass_on_signal();
-  return code;
+tool::CommandLine command_line() {
+  std::vector<tool::Subcommand> subcommands = {
+      {"build", "Partially evaluate a Spiral program and write its F# or C", make_build_command},
+      {"check", "Build programs under many schedules, and fail if an outcome ever differs", make_check_command},
+      {"explain", "Show a schedule, and shrink it if its outcome differs", make_explain_command},
+      {"threads", "Run any threaded program under seeded schedules of its real threads", make_threads_command},
+      {"study", "Measure how much parallelism a build has, and what holds it back", make_study_command},
+      {"generate", "Write a seeded Spiral package of any size", make_generate_command},
+      {"bench", "Time whole builds under two policies, binaries or compilers", make_bench_command},
+  };
+  return {"hopacsota", "A parallel partial evaluator for Spiral whose output never depends on the schedule.",
+          tool::version_line(), std::move(subcommands), is_unreadable_input};
 }
 
 }  // namespace
 }  // namespace hopacsota::cli
 
-int main(int count, char** arguments) { return static_cast<int>(hopacsota::cli::run_process(count, arguments)); }
+int main(int count, char** arguments) {
+#ifdef HOPACSOTA_MIMALLOC
+  // Its `new` would abort, and calls no handler of the C++ runtime.
+  mi_register_error(
+      [](int error, void* /*argument*/) {
+        if (error == ENOMEM) hopacsota::tool::exit_for_lack_of_memory();
+      },
+      nullptr);
+#endif
+  return hopacsota::tool::run_command_line(hopacsota::cli::command_line(), count, arguments);
+}

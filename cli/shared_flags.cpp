@@ -1,7 +1,6 @@
 #include "cli/shared_flags.h"
 
 #include <fmt/core.h>
-#include "policies/parse.h"
 
 namespace hopacsota::cli {
 
@@ -29,10 +28,6 @@ void declare_only(Flags& flags, std::vector<std::string>& patterns) {
       [&patterns](const std::string& value) { patterns.push_back(value); });
 }
 
-void declare_outcomes_folder(Flags& flags, std::string& folder) {
-  flags.text({"--save-outcomes", "FOLDER", "Keep both sides of each difference there"}, folder);
-}
-
 void declare_exploration(Flags& flags, driver::Exploration& exploration) {
   flags.read({"--inject", "NAME", "Put a known defect into the build; see `check --list-faults`"},
              [&exploration](const std::string& value) {
@@ -58,7 +53,5 @@ void declare_recipe(Flags& flags, driver::generate::Recipe& recipe) {
              });
   flags.number({"--weight", "N", "Rounds of compile-time arithmetic in a method"}, recipe.weight, 1, most_weight);
 }
-
-std::string policy_help(std::string_view help) { return fmt::format("{}: {}", help, policies::accepted_spellings); }
 
 }  // namespace hopacsota::cli

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <string>
-#include "cli/flags.h"
+#include "cli/commands.h"
 #include "driver/programs.h"
 #include "driver/study/generate.h"
 #include "driver/workloads.h"
@@ -14,12 +14,8 @@ void declare_settings(Flags& flags, driver::Settings& settings);
 /// Entries, suites and the settings.
 void declare_selection(Flags& flags, const std::string& entries_help, driver::Selection& selection);
 void declare_only(Flags& flags, std::vector<std::string>& patterns);
-void declare_outcomes_folder(Flags& flags, std::string& folder);
 void declare_exploration(Flags& flags, driver::Exploration& exploration);
 /// All of a recipe but its shape and its size.
 void declare_recipe(Flags& flags, driver::generate::Recipe& recipe);
-
-/// A flag's help, followed by the spellings.
-std::string policy_help(std::string_view help);
 
 }  // namespace hopacsota::cli

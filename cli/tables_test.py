@@ -30,7 +30,7 @@ class Tables(ProgramTest):
 
 class Policies(Tables):
     def policies(self, *arguments, code=0):
-        return self.json_of("check", *arguments, code=code)["programs"][0]["policies"]
+        return self.json_of("check", *arguments, "--by-policy", code=code)["programs"][0]["policies"]
 
     def test_each_policy_has_its_figures_and_the_one_hash(self):
         entry = self.package()
@@ -50,12 +50,17 @@ class Policies(Tables):
         self.assertNotEqual(hashes["random:0"], hashes["inline"])
 
     def test_shards_merge_into_the_same_table(self):
-        sweep = ("check", PRINTS, "--seeds", 5, "--policies", "dfs")
+        sweep = ("check", PRINTS, "--seeds", 5, "--policies", "dfs", "--by-policy")
         for number in (1, 2):
             self.hopacsota(*sweep, "--shard", f"{number}/2", "--json", f"{number}.json")
         merged = self.hopacsota("check", "--merge", "1.json", "2.json", "--by-policy").stdout
-        self.assertEqual(merged, self.hopacsota(*sweep, "--by-policy").stdout)
+        self.assertEqual(merged, self.hopacsota(*sweep).stdout)
         self.assertRegex(merged, r"\nsim +5 +ok")
+
+    def test_the_json_has_rows_only_if_they_were_asked_for(self):
+        self.hopacsota("check", PRINTS, "--policies", "dfs", "--json", "plain.json")
+        self.assertNotIn('"policies"', self.read("plain.json"))
+        self.assert_refused(("check", "--merge", "plain.json", "--by-policy"), "plain.json", "each shard")
 
 
 class Bodies(Tables):

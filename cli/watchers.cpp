@@ -2,11 +2,11 @@
 
 #include <exception>
 
-#include "cli/terminal.h"
 #include "driver/outputs.h"
 #include "os/files.h"
 #include "reports/explanation.h"
 #include "reports/live/hud.h"
+#include "tool/terminal.h"
 
 namespace hopacsota::cli {
 namespace {
@@ -37,7 +37,7 @@ sched::Execution Watchers::execute(const sched::Workload& workload, const sched:
   std::exception_ptr exception;
   try {
     std::optional<reports::LiveDisplay> display;
-    if (shows_hud_) display.emplace(error_screen(), [&hud = consumers.hud.emplace()] { return hud.lines(); });
+    if (shows_hud_) display.emplace(tool::error_screen(), [&hud = consumers.hud.emplace()] { return hud.lines(); });
     execution = sched::execute(workload, policy, &consumers);
   } catch (const sched::InternalError&) {
     exception = std::current_exception();

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "cli/flags.h"
+#include "cli/commands.h"
 #include "sched/execute.h"
 
 namespace hopacsota::cli {

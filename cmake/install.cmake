@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set(libraries os sched policies subjects explore threads graph bench reports)
+set(libraries os sched policies subjects explore threads graph bench reports tool)
 set(public_headers
   sched/engine.h sched/events.h sched/execute.h policies/parse.h policies/policies.h
   sim/explore/explain.h sim/explore/gate.h sim/explore/suite.h

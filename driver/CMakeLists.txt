@@ -1,1 +1,1 @@
-hopacsota_component(driver COLD LINKS hopacsota_pipeline hopacsota_reports tomlplusplus::tomlplusplus)
+hopacsota_component(driver COLD LINKS hopacsota_pipeline hopacsota_tool tomlplusplus::tomlplusplus)

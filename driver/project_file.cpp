@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "driver/values.h"
+#include "driver/settings.h"
 #include "os/files.h"
 
 namespace hopacsota::driver {

@@ -7,7 +7,6 @@
 #include <filesystem>
 
 #include "driver/project_file.h"
-#include "policies/parse.h"
 
 namespace hopacsota::driver {
 namespace {
@@ -224,13 +223,5 @@ std::vector<std::string> arguments_for(const BuildOptions& options) {
 }
 
 std::string shell_arguments(const BuildOptions& options) { return shell_words(arguments_for(options)); }
-
-sched::Policy parse_policy(std::string_view spelling) {
-  try {
-    return policies::parse(spelling);
-  } catch (const policies::BadSpelling& error) {
-    throw UsageError(error.what());
-  }
-}
 
 }  // namespace hopacsota::driver

@@ -5,10 +5,13 @@
 #include <vector>
 
 #include "core/base/options.h"
-#include "driver/values.h"
 #include "sched/policy.h"
+#include "tool/values.h"
 
 namespace hopacsota::driver {
+
+using tool::own_command, tool::shell_word, tool::shell_words;
+using tool::parse_choice, tool::parse_count, tool::parse_list, tool::parse_policy, tool::parse_real, tool::UsageError;
 
 /// A flag's name without its dashes, and its value.
 struct Setting {
@@ -56,6 +59,4 @@ std::vector<std::string> arguments_for(const core::BuildOptions& options);
 /// The same, quoted for a shell: `'my app/main.spi' --backend c`.
 std::string shell_arguments(const core::BuildOptions& options);
 
-/// Throws `UsageError`.
-sched::Policy parse_policy(std::string_view spelling);
 }  // namespace hopacsota::driver

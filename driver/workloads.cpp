@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
-
 #include "core/pipeline/rebuild.h"
 #include "sched/execute.h"
 
@@ -45,7 +43,5 @@ std::string Exploration::check_command(const core::BuildOptions& options, std::s
   return fmt::format("{} check {} --policies {}{}{}", own_command(), shell_arguments(options), shell_word(policy),
                      shell_flags(), allows_errors ? " --allow-errors" : "");
 }
-
-std::string own_command() { return shell_word(program_invocation_name); }
 
 }  // namespace hopacsota::driver

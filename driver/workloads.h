@@ -31,7 +31,4 @@ struct Exploration {
   bool explores_front_end = false;
 };
 
-/// This program as it was called, quoted for a shell.
-std::string own_command();
-
 }  // namespace hopacsota::driver

@@ -36,8 +36,7 @@ void prepare_to_end() {
   const sigset_t signals = ending_signals();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   while (is_ending.exchange(true)) pause();
-  if (const auto tidy = tidy_before_ending.load()) tidy();
-  remove_temporaries();
+  tidy_up();
 }
 
 void die_of(int signal) {
@@ -88,6 +87,11 @@ double seconds_since_signal() {
 
 void pass_on_signal() {
   if (is_interrupted()) die_of(first_signal);
+}
+
+void tidy_up() {
+  if (const auto tidy = tidy_before_ending.load()) tidy();
+  remove_temporaries();
 }
 
 void exit_at_once(std::string_view line, int code) {

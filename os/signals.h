@@ -21,6 +21,9 @@ double seconds_since_signal();
 /// Ends the process by the signal that came, if one did, so that a shell's loop stops too.
 void pass_on_signal();
 
+/// Calls that `tidy` and removes the temporaries, for a process that is about to end. It is safe in a signal handler.
+void tidy_up();
+
 /// Ends the process as a signal would, but with a line on stderr and an exit code. It allocates nothing.
 [[noreturn]] void exit_at_once(std::string_view line, int code);
 

@@ -102,7 +102,6 @@ Json program_json(const GateResult& result, const Verdict& program) {
                           {"covered_below", search->covered_below}};
   }
   json["settings"] = settings_json(program.settings);
-  json["policies"] = Json::array();
   for (const sim::PolicyRow& row : program.policies) json["policies"].push_back(policy_json(row));
   // Without these, a merge could not tell which schedules two shards have in common.
   if (result.shard.count > 1) {

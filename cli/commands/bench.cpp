@@ -4,7 +4,6 @@
 
 #include "cli/commands.h"
 #include "cli/shared_flags.h"
-#include "cli/version.h"
 #include "driver/programs.h"
 #include "driver/study/bench.h"
 #include "driver/study/contenders.h"
@@ -24,15 +23,15 @@ class BenchCommand final : public Command {
   }
 
   ExitCode run() override {
-    selection_.require_safe({{"--json", json_}, {"--markdown", markdown_}});
+    const std::vector<os::NamedPath> outputs = {{"--json", json_}, {"--markdown", markdown_}};
+    selection_.require_safe(outputs);
     sim::Bench bench = driver::run_bench(selection_.programs(), request_);
     bench.commit = commit();
     bench.command = command_line;
 
     if (!json_.empty()) os::write_file(json_, reports::bench_json(bench));
     if (!markdown_.empty()) os::write_file(markdown_, reports::markdown_text(reports::document_of(bench)));
-    if (!os::is_standard_output(json_) && !os::is_standard_output(markdown_))
-      os::write_file("-", reports::terminal_text(reports::document_of(bench)));
+    tool::print(reports::terminal_text(reports::document_of(bench)), outputs, tool::Displaced::dropped);
     return bench.passes() ? ExitCode::fine : ExitCode::failed;
   }
 

@@ -5,7 +5,6 @@
 
 #include "cli/commands.h"
 #include "cli/shared_flags.h"
-#include "cli/version.h"
 #include "cli/watchers.h"
 #include "driver/dialect_hint.h"
 #include "driver/outputs.h"
@@ -37,19 +36,15 @@ class BuildCommand final : public Command {
       options.diagnostics = core::DiagnosticsFormat::coloured_text;
     }
     const std::string output = output_.empty() ? driver::default_output(options) : output_;
-    os::require_apart(
-        {{"the entry", entry_}, {"the output", output}, {"--stats", statistics_}, {"--trace", watchers_.trace_path()}});
+    const std::vector<os::NamedPath> paths = {
+        {"the entry", entry_}, {"the output", output}, {"--stats", statistics_}, {"--trace", watchers_.trace_path()}};
+    os::require_apart(paths);
     driver::require_safe_output(statistics_);
 
     const sched::Policy policy = policy_ ? *policy_ : driver::parse_policy("tbb");
     const sched::Execution execution = watchers_.execute(driver::workload_for(options), policy);
     const sched::Outcome& outcome = execution.outcome;
-    if (os::is_standard_output(output) || os::is_standard_output(statistics_) ||
-        os::is_standard_output(watchers_.trace_path())) {
-      os::write_error_stream(outcome.prints);
-    } else {
-      os::write_file("-", outcome.prints);
-    }
+    tool::print(outcome.prints, paths);
     os::write_error_stream(outcome.diagnostics + driver::dialect_hint(options, outcome.status));
     if (!statistics_.empty()) os::write_file(statistics_, reports::statistics_json(execution, policy, commit()));
     if (outcome.status != "ok") return ExitCode::failed;

@@ -4,13 +4,13 @@
 
 #include "cli/commands.h"
 #include "cli/shared_flags.h"
-#include "cli/version.h"
 #include "driver/programs.h"
 #include "driver/study/packages.h"
 #include "driver/study/studies.h"
 #include "os/files.h"
 #include "reports/study.h"
 #include "sim/graph/graph_files.h"
+#include "tool/version.h"
 
 namespace hopacsota::cli {
 namespace {

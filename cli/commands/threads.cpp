@@ -2,16 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 
 #include "cli/commands.h"
-#include "cli/sweep_flags.h"
-#include "cli/terminal.h"
-#include "cli/version.h"
 #include "driver/outputs.h"
 #include "os/files.h"
-#include "reports/live/gate_progress.h"
 #include "reports/threads.h"
 
 namespace hopacsota::cli {
@@ -37,7 +32,8 @@ class ThreadsCommand final : public Command {
     if (request_.command.arguments.empty())
       throw UsageError("name a command after `--`, as in `hopacsota threads -- ./my_test`");
     if (becomes_ && !request_.sweep.only) throw UsageError("--exec needs a --schedule");
-    std::vector<os::NamedPath> paths = {{"--json", json_}, {"--junit", junit_}, {"--trace", trace_}};
+    const std::vector<os::NamedPath> outputs = {{"--json", json_}, {"--junit", junit_}, {"--trace", trace_}};
+    std::vector<os::NamedPath> paths = outputs;
     for (const os::NamedPath& output : paths) driver::require_safe_output(output.path);
     for (const std::string& file : request_.command.compared_files) paths.push_back({"--compare", file});
     paths.push_back({"the command", request_.command.arguments[0]});
@@ -47,11 +43,7 @@ class ThreadsCommand final : public Command {
     os::write_error_stream(check.warning());
     if (becomes_) check.become();
     const sim::ThreadsResult result = sweep(check);
-    if (std::ranges::any_of(std::array{json_, junit_, trace_}, os::is_standard_output)) {
-      os::write_error_stream(reports::threads_text(result));
-    } else {
-      os::write_file("-", reports::threads_text(result));
-    }
+    tool::print(reports::threads_text(result), outputs);
     if (!json_.empty()) os::write_file(json_, reports::threads_json(result));
     if (!junit_.empty()) os::write_file(junit_, reports::threads_junit(result));
     if (!trace_.empty()) os::write_file(trace_, reports::threads_trace(result));
@@ -64,7 +56,7 @@ class ThreadsCommand final : public Command {
     flags.read(
         {"--seeds", "N",
          fmt::format("Schedules after the canonical one (default: {}; with --time-budget, no end)", sweep.seeds)},
-        [this](const std::string& value) { limits_.seed_count = parse_count(value, 0, driver::most_runs); });
+        [this](const std::string& value) { limits_.seed_count = parse_count(value, 0, tool::most_runs); });
     flags.number({"--first-seed", "SEED", "Where the seeds begin"}, sweep.plan.first_seed);
     flags.read({"--strategies", "LIST", "Only these, of walk, pct, pos and hold"}, [&sweep](const std::string& list) {
       using enum threads::Strategy;
@@ -95,7 +87,7 @@ class ThreadsCommand final : public Command {
          fmt::format(
              "A longer run is a livelock (default: {} under the canonical schedule, and then 100 times what that took)",
              sim::Standard::usual_most_steps)},
-        [&standard](const std::string& value) { standard.most_steps = parse_count(value, 1, driver::most_runs); });
+        [&standard](const std::string& value) { standard.most_steps = parse_count(value, 1, tool::most_runs); });
     flags.read({"--timeout", "TIME", "Give up on a thread that computes this long with no step (default: 1m)"},
                [this](const std::string& value) { request_.command.patience_seconds = parse_seconds(value); });
   }
@@ -103,26 +95,22 @@ class ThreadsCommand final : public Command {
   driver::ThreadsRequest completed_request() const {
     driver::ThreadsRequest request = request_;
     request.standard.compares_output = !ignores_output_;
-    request.sweep.seeds = limits_.seed_count.value_or(limits_.seconds ? driver::most_runs : request.sweep.seeds);
+    request.sweep.seeds = limits_.seed_count.value_or(limits_.seconds ? tool::most_runs : request.sweep.seeds);
     request.sweep.wants_story = !trace_.empty();
     request.sweep.limits = limits_.sweep(false);
-    request.sweep.limits.is_interrupted = is_interrupted;
+    request.sweep.limits.is_interrupted = tool::is_interrupted;
     return request;
   }
 
   sim::ThreadsResult sweep(const driver::ThreadsCheck& check) const {
-    defer_interrupts();
     const std::vector<sim::Program> shown = {{request_.command.arguments[0], nullptr}};
-    reports::GateProgress progress(shown);
-    std::optional<reports::LiveDisplay> display;
-    if (os::is_terminal(os::Stream::error)) display.emplace(error_screen(), [&] { return progress.lines(); });
-    sim::ThreadsResult result = check.run([&](const sim::Progress& now) { progress.update(now); });
+    sim::ThreadsResult result = check.run(tool::LiveSweep(shown).watch());
     result.gate.commit = commit();
     return result;
   }
 
   driver::ThreadsRequest request_;
-  driver::SweepPlan limits_;
+  tool::SweepPlan limits_;
   bool becomes_ = false;
   bool ignores_output_ = false;
   std::string json_;

@@ -6,12 +6,12 @@
 #include <algorithm>
 
 #include "driver/dialect_hint.h"
-#include "driver/gate/outcomes.h"
 #include "driver/outputs.h"
 #include "reports/format/prose.h"
 #include "sim/explore/difference.h"
 #include "sim/explore/golden.h"
 #include "sim/explore/hash.h"
+#include "tool/outcomes.h"
 
 namespace hopacsota::driver {
 namespace {
@@ -87,7 +87,7 @@ std::string Acceptance::accept(std::span<const Program> programs,
 
   if (draft_.text() != before) files_[path_] = draft_.text();
   for (const auto& [path, contents] : files_) {
-    make_folders(path.parent_path());
+    tool::make_folders(path.parent_path());
     require_safe_output(path);
   }
   // The suite goes last, so that it never names a golden that is not there.
@@ -177,7 +177,7 @@ fs::path Acceptance::fresh_path(const Program& program, const Golden& golden) co
   fs::path stem = path_.parent_path() / "goldens";
   const fs::path entry = fs::path(cell_for(program.row.entry)).replace_extension();
   for (const fs::path& part : entry) {
-    if (part != "." && part != "..") stem /= plain_file_name(part.native());
+    if (part != "." && part != "..") stem /= tool::plain_file_name(part.native());
   }
   for (int count = 1;; ++count) {
     fs::path path = fmt::format("{}{}{}", stem.string(), count == 1 ? "" : fmt::format("-{}", count), golden.extension);

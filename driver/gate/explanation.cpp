@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "driver/gate/outcomes.h"
-#include "policies/depart.h"
+#include "driver/gate/gate_programs.h"
 
 namespace hopacsota::driver {
 namespace {
@@ -32,27 +31,14 @@ Program sole_program(std::vector<Program> programs) {
                                programs.size(), shell_word(programs.front().row.name)));
 }
 
-sim::Explanation explain(const Program& program, const ExplainRequest& request) {
-  std::optional<OutcomeFolder> folder;
-  if (!request.outcomes_folder.empty()) folder.emplace(request.outcomes_folder);
-  const Exploration::Prepared prepared = request.exploration.prepare(program.options);
-  sim::ExplainOptions options = request.options;
-  options.author_of = [&](const sched::Outcome& oracle, const sim::Divergence& divergence) {
-    const std::string& text = oracle.*divergence.member;
-    const sim::Authors authors = sim::authors_of(prepared.workload, policies::depart(0, {}));
-    std::optional<sim::Author> author = authors.of_effect_at(text, divergence.offset);
-    if (author || divergence.member != &sched::Outcome::output) return author;
-    return author_of_function(authors, sim::function_at(text, divergence.offset));
+tool::ExplainedProgram explained_program(const Program& program, const Exploration& exploration) {
+  Exploration::Prepared prepared = exploration.prepare(program.options);
+  const auto reproduce = [&](const std::string& policy, bool has_error) {
+    return exploration.check_command(program.options, policy, has_error);
   };
-  sim::Explanation explanation = sim::explain(prepared.subject, request.policy, options);
-  explanation.settings = named_settings(program.options);
-  if (folder && !explanation.difference.empty()) {
-    folder->begin(program);
-    folder->save("inline", explanation.oracle);
-    folder->save(explanation.policy == "inline" ? "inline again" : explanation.policy, explanation.outcome);
-    if (explanation.culprit) folder->save("shrunk", explanation.culprit->outcome);
-  }
-  return explanation;
+  return {program.row.name,  std::move(prepared.subject),     std::move(prepared.workload),
+          reproduce,         named_settings(program.options), residual_file(program),
+          author_of_function};
 }
 
 }  // namespace hopacsota::driver

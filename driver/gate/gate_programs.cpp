@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <memory>
 
 #include "driver/dialect_hint.h"
@@ -44,20 +43,25 @@ std::optional<std::string> judge(const Program& program, const Demands& demands,
   }
 }
 
-/// Without a seed, all that can be done is to try again.
-std::string retries_for(const sim::Failure& failure) {
-  if (!failure.is_oracle_unrepeatable() && parse_policy(failure.policy).is_repeatable()) return {};
-  return fmt::format(" --repeat {}", std::max<std::uint64_t>(100, 10 * failure.attempt));
+sched::Outcome expected_of(const sim::Case& row) {
+  const auto text_of = [](const std::string& cell) {
+    return cell.starts_with("sha256:") ? cell + '\n' : os::try_read_file(cell).text;
+  };
+  return {row.status.empty() ? "ok" : row.status, text_of(row.expected), text_of(row.prints.value_or("")), {}};
 }
 
 }  // namespace
+
+std::string residual_file(const Program& program) {
+  return fmt::format("residual{}", row_of(program.options.backend).extensions[0]);
+}
 
 std::string Demands::shell_flags() const {
   return std::string(is_native ? " --native" : "") + (allows_errors ? " --allow-errors" : "");
 }
 
-sim::Program gate_program(const Program& program, const Exploration& exploration, const Demands& demands,
-                          const Settings& settings) {
+tool::CheckedProgram gate_program(const Program& program, const Exploration& exploration, const Demands& demands,
+                                  const Settings& settings) {
   const sim::Case& row = program.row;
   const auto inputs = std::make_shared<std::string>();
   const auto prepare = [&, inputs] {
@@ -66,18 +70,18 @@ sim::Program gate_program(const Program& program, const Exploration& exploration
     return std::move(prepared.subject);
   };
   const auto reproduce = [&](const sim::Failure& failure) {
-    // `inline` alone never passes, so a command that is to pass once the failure is mended names one more policy.
-    const std::string policy = failure.policy == "inline" ? "inline,dfs" : failure.policy;
+    const std::string policy = tool::policies_to_repeat(failure);
     if (failure.cause != sim::Failure::Cause::unexpected || row.suite.empty()) {
-      return exploration.check_command(program.options, policy, may_fail(row, demands)) + retries_for(failure);
+      return exploration.check_command(program.options, policy, may_fail(row, demands)) + tool::repeat_flag(failure);
     }
     return fmt::format("{} check --suite {} --only {} --policies {}{}{}{}", own_command(), shell_word(row.suite),
                        shell_word(row.name), policy, settings.shell_flags(), exploration.shell_flags(),
                        demands.shell_flags());
   };
-  return {row.name,  prepare,
-          row.entry, [&](const sched::Outcome& outcome) { return judge(program, demands, outcome); },
-          reproduce, [&, inputs] { return std::exchange(*inputs, {}) + sim::expectations_of(row); }};
+  sim::Program gate{row.name,  prepare,
+                    row.entry, [&](const sched::Outcome& outcome) { return judge(program, demands, outcome); },
+                    reproduce, [&, inputs] { return std::exchange(*inputs, {}) + sim::expectations_of(row); }};
+  return {std::move(gate), named_settings(program.options), residual_file(program), [&] { return expected_of(row); }};
 }
 
 }  // namespace hopacsota::driver

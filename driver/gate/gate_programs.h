@@ -6,7 +6,7 @@
 
 #include "driver/programs.h"
 #include "driver/workloads.h"
-#include "sim/explore/gate.h"
+#include "tool/check.h"
 
 namespace hopacsota::driver {
 
@@ -22,8 +22,11 @@ struct Demands {
   std::string shell_flags() const;
 };
 
+/// What `--save-outcomes` calls its output.
+std::string residual_file(const Program& program);
+
 /// The result refers to all the arguments. `settings` are those of the command line.
-sim::Program gate_program(const Program& program, const Exploration& exploration, const Demands& demands,
-                          const Settings& settings);
+tool::CheckedProgram gate_program(const Program& program, const Exploration& exploration, const Demands& demands,
+                                  const Settings& settings);
 
 }  // namespace hopacsota::driver

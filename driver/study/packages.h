@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "driver/settings.h"
 #include "driver/study/generate.h"
-#include "driver/values.h"
 
 namespace hopacsota::driver {
 

@@ -5,24 +5,43 @@
 #include "os/stopwatch.h"
 #include "sim/explore/difference.h"
 #include "sim/explore/hash.h"
+#include "sim/subjects/vigil.h"
 
 namespace hopacsota::sim {
 namespace {
 
-Failure difference_of(Failure::Cause cause, Named<sched::Outcome> expected, Named<sched::Outcome> observed) {
-  Failure failure{cause, {}, 1, first_difference(expected, observed)};
-  for (const auto& [name, outcome] : {expected, observed})
-    failure.sides.emplace_back(name, std::make_shared<const sched::Outcome>(outcome));
+using Side = std::pair<std::string, std::shared_ptr<const sched::Outcome>>;
+
+Side side_of(std::string name, sched::Outcome outcome) {
+  return {std::move(name), std::make_shared<const sched::Outcome>(std::move(outcome))};
+}
+
+Failure difference_of(Failure::Cause cause, Side expected, Side observed) {
+  Failure failure{
+      cause, {}, 1, first_difference({expected.first, *expected.second}, {observed.first, *observed.second})};
+  failure.sides = {std::move(expected), std::move(observed)};
   return failure;
+}
+
+Vigil vigil_for(const Program& program, const Sweep& sweep) {
+  // A sweep of one schedule is what repeats a failure, so it can afford to watch each body.
+  Vigil vigil{program.name, nullptr, sweep.timeout, sweep.series.size() == 1 && sweep.series[0].length == 1};
+  if (program.reproduce) {
+    vigil.reproduce = [&](const std::string& spelling) {
+      return program.reproduce({Failure::Cause::differs, spelling, 1, {}});
+    };
+  }
+  return vigil;
 }
 
 std::optional<Failure> second_run_failure(const Trial& trial, const sched::Policy& policy,
                                           const sched::Execution& first) {
   constexpr Failure::Cause cause = Failure::Cause::unrepeatable;
   try {
-    const sched::Execution again = trial(policy, nullptr);
+    sched::Execution again = trial(policy, nullptr);
     if (again.outcome != first.outcome)
-      return difference_of(cause, {"the first run", first.outcome}, {"the second run", again.outcome});
+      return difference_of(cause, side_of("the first run", first.outcome),
+                           side_of("the second run", std::move(again.outcome)));
     if (again.statistics.schedule == first.statistics.schedule) return std::nullopt;
     return Failure{cause, {}, 1, "the outcome is the same, but the second run had another schedule\n"};
   } catch (const sched::NoSuchSchedule&) {
@@ -39,20 +58,15 @@ void Finding::add_to(Verdict& verdict) && {
   if (row) verdict.add(std::move(*row));
 }
 
-Examination::Examination(const Program& program, bool tabulates_policies)
-    : program_(program), tabulates_policies_(tabulates_policies) {
+Examination::Examination(const Program& program, const Sweep& sweep)
+    : program_(program), tabulates_policies_(sweep.tabulates_policies) {
   const os::Stopwatch stopwatch;
-  sched::Outcome oracle;
-  try {
-    subject_ = program.prepare();
-    oracle = subject_.oracle().outcome;
-  } catch (const std::runtime_error&) {
-    throw;
-  } catch (const std::bad_alloc&) {
-    throw;
-  } catch (const std::exception& error) {
-    oracle = {std::string(internal_error), {}, {}, error.what() + std::string("\n")};
-  }
+  // Preparing may crash too, so it is a part of the first build.
+  Subject deferred;
+  deferred.oracle = [this] { return (prepared_ = program_.prepare()).oracle(); };
+  deferred.begin_trial = [this] { return prepared_.begin_trial(); };
+  subject_ = with_vigil(std::move(deferred), vigil_for(program, sweep));
+  sched::Outcome oracle = as_oracle(subject_.oracle).outcome;
   oracle_seconds_ = stopwatch.seconds();
   output_hash_ = sha256_hex(oracle.output);
   oracle_ = std::make_shared<const sched::Outcome>(std::move(oracle));
@@ -90,7 +104,7 @@ Finding Examination::run(const Series& series, std::uint64_t index) const {
   const sched::Policy policy = series.policy(index);
   std::function<sched::Policy()> twin;
   if (policy.is_repeatable() && index % series.twice_every == 0) twin = [&] { return sched::Policy(policy); };
-  Finding finding = run(policy, twin);
+  Finding finding = run(policy, policy.spelling, twin);
   if (finding.failure) complete(*finding.failure, policy.spelling, index + 1);
   if (finding.row && !finding.failure && !series.family.empty()) finding.row->policy = series.family;
   return finding;
@@ -100,10 +114,10 @@ Finding Examination::run(Search& search, Exhaustion& exhaustion) const {
   // A salt changes no schedule, so each can have its own.
   sched::Policy policy = search.policy();
   policy.salt = exhaustion.schedules + 1;
-  policy.spelling = "this schedule";
+  policy.spelling = policies::depart(policy.salt, {}).spelling;
   const auto spelled = [&] { return policies::depart(policy.salt, search.departures()); };
   const bool is_twice = exhaustion.schedules % Series{}.twice_every == 0;
-  Finding finding = run(policy, is_twice ? spelled : std::function<sched::Policy()>());
+  Finding finding = run(policy, "this schedule", is_twice ? spelled : std::function<sched::Policy()>());
   if (finding.row) finding.row->policy = finding.failure ? spelled().spelling : "exhaustive";
   if (finding.failure) {
     complete(*finding.failure, spelled().spelling, ++exhaustion.schedules);
@@ -119,7 +133,8 @@ Finding Examination::run(Search& search, Exhaustion& exhaustion) const {
   return finding;
 }
 
-Finding Examination::run(const sched::Policy& policy, const std::function<sched::Policy()>& twin) const {
+Finding Examination::run(const sched::Policy& policy, const std::string& name,
+                         const std::function<sched::Policy()>& twin) const {
   const os::Stopwatch stopwatch;
   const Trial trial = subject_.begin_trial();
   sched::Execution first;
@@ -129,13 +144,12 @@ Finding Examination::run(const sched::Policy& policy, const std::function<sched:
   } catch (const sched::NoSuchSchedule& error) {
     throw sched::NoSuchSchedule(fmt::format("{}: {}", program_.name, error.what()));
   }
-  const auto& [outcome, statistics] = first;
+  auto& [outcome, statistics] = first;
   Finding finding{{1, 0, statistics.coverage, statistics.restarts, statistics.threads}};
   if (policy.mode != sched::Policy::Mode::recursion) finding.schedule = statistics.schedule;
-  if (tabulates_policies_) finding.row = row_of(policy.spelling, first, std::move(counter).take());
+  if (tabulates_policies_) finding.row = row_of(name, first, std::move(counter).take());
   if (outcome != *oracle_) {
-    finding.failure = difference_of(Failure::Cause::differs, {"inline", *oracle_}, {policy.spelling, outcome});
-    finding.failure->sides.front().second = oracle_;
+    finding.failure = difference_of(Failure::Cause::differs, {"inline", oracle_}, side_of(name, std::move(outcome)));
   } else if (twin) {
     finding.tally.repeats = 1;
     finding.failure = second_run_failure(trial, twin(), first);

@@ -24,7 +24,7 @@ struct Finding {
 class Examination {
  public:
   /// Prepares the program and builds it under `inline`.
-  Examination(const Program& program, bool tabulates_policies);
+  Examination(const Program& program, const Sweep& sweep);
 
   /// Gives the verdict what the build under `inline` has shown.
   void identify(Verdict& verdict) const;
@@ -38,12 +38,14 @@ class Examination {
 
  private:
   /// `twin` gives the same schedule, for a second run; there is none without it.
-  Finding run(const sched::Policy& policy, const std::function<sched::Policy()>& twin) const;
+  Finding run(const sched::Policy& policy, const std::string& name, const std::function<sched::Policy()>& twin) const;
   PolicyRow row_of(const std::string& policy, const sched::Execution& execution, QueueFigures queue) const;
   void complete(Failure& failure, std::string policy, std::uint64_t attempt) const;
 
   const Program& program_;
   bool tabulates_policies_;
+  Subject prepared_;
+  /// The same, under a vigil.
   Subject subject_;
   std::shared_ptr<const sched::Outcome> oracle_;
   std::string output_hash_;

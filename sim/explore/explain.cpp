@@ -14,7 +14,7 @@ namespace {
 class Explainer {
  public:
   Explainer(const Subject& subject, const ExplainOptions& options)
-      : subject_(subject), options_(options), oracle_(subject.oracle().outcome) {}
+      : subject_(with_vigil(subject, options.vigil)), options_(options), oracle_(subject_.oracle().outcome) {}
 
   Explanation explain(const sched::Policy& policy) {
     Explanation explanation = describe(policy);
@@ -84,7 +84,7 @@ class Explainer {
   Culprit describe(const Shrunk& shrunk, std::uint64_t seed) const {
     TimelineWriter writer(true);
     std::vector<std::pair<std::size_t, std::uint32_t>> passed_over;
-    const sched::Policy policy = policies::steer(seed, [&](const policies::Decision& decision) -> std::size_t {
+    const sched::Policy policy = steer(seed, [&](const policies::Decision& decision) -> std::size_t {
       if (passed_over.size() == shrunk.departures.size()) return decision.usual;
       const policies::Departure& next = shrunk.departures[passed_over.size()];
       if (next.phase != decision.phase || next.decision != decision.number) return decision.usual;
@@ -108,7 +108,7 @@ class Explainer {
     return culprit;
   }
 
-  const Subject& subject_;
+  Subject subject_;
   const ExplainOptions& options_;
   sched::Outcome oracle_;
   bool needs_second_run_ = false;

@@ -10,6 +10,7 @@
 #include "sim/subjects/authors.h"
 #include "sim/subjects/subject.h"
 #include "sim/subjects/timeline.h"
+#include "sim/subjects/vigil.h"
 
 namespace hopacsota::sim {
 
@@ -71,6 +72,8 @@ struct ExplainOptions {
   std::function<void(const ShrinkProgress&)> watch = nullptr;
   /// The body that gave a line of the outcome under `inline`, if the workload can tell.
   std::function<std::optional<Author>(const sched::Outcome&, const Divergence&)> author_of = nullptr;
+  /// What is said if a build crashes, aborts or hangs.
+  Vigil vigil = {};
 };
 
 /// Builds under one policy, and shrinks its schedule if the outcome is not that of `inline`. The shrunk one

@@ -7,6 +7,8 @@
 
 #include "sim/explore/gate.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <condition_variable>
 #include <exception>
@@ -141,7 +143,7 @@ class Gate {
 
     ++preparing_;
     lock.unlock();
-    auto examination = std::make_unique<const Examination>(programs_[program.index], sweep_.tabulates_policies);
+    auto examination = std::make_unique<const Examination>(programs_[program.index], sweep_);
     Finding finding = owns_oracle(program.index) ? examination->judge_oracle() : Finding{};
     lock.lock();
     --preparing_;
@@ -270,10 +272,22 @@ class Gate {
   std::exception_ptr exception_;
 };
 
+void require_sense(const Sweep& sweep) {
+  if (sweep.shard.number < 1 || sweep.shard.number > sweep.shard.count) {
+    throw std::invalid_argument(fmt::format("there is no shard {}/{}: `Shard::number` runs from 1 to `Shard::count`",
+                                            sweep.shard.number, sweep.shard.count));
+  }
+  for (const Series& series : sweep.series) {
+    if (series.twice_every == 0) throw std::invalid_argument("`Series::twice_every` is 0, and must be 1 or more");
+    if (!series.policy) throw std::invalid_argument("a `Series` has no `policy`");
+  }
+}
+
 }  // namespace
 
 GateResult run_gate(const std::vector<Program>& programs, const Sweep& sweep,
                     const std::function<void(const Progress&)>& watch) {
+  require_sense(sweep);
   return Gate(programs, sweep, watch).run();
 }
 

@@ -19,7 +19,7 @@ struct Program {
   std::string entry = {};
   /// Says how the outcome under `inline` falls short, if it does.
   std::function<std::optional<std::string>(const sched::Outcome&)> judge = nullptr;
-  /// A command that fails in the same way.
+  /// A command that fails in the same way. It is also asked once in advance, in case a build ends the process.
   std::function<std::string(const Failure&)> reproduce = nullptr;
   /// Called once, after `prepare`: all that is being checked, such as its sources. Shards merge only if theirs agree.
   std::function<std::string()> inputs = nullptr;
@@ -38,7 +38,9 @@ struct Progress {
 ///
 /// A `std::runtime_error` from `prepare`, `judge` or a build under `inline` ends the sweep and passes through, and
 /// so do `sched::NoSuchSchedule` and `std::bad_alloc`, unless the sweep has been interrupted.
-/// Calls of `watch` never overlap.
+/// Calls of `watch` never overlap. Throws `std::invalid_argument` for a sweep that makes no sense.
+///
+/// If a build crashes, aborts or hangs, its schedule is named on stderr before the process ends.
 GateResult run_gate(const std::vector<Program>& programs, const Sweep& sweep = {},
                     const std::function<void(const Progress&)>& watch = nullptr);
 

@@ -81,6 +81,15 @@ TEST(Gate, PassesNothingThatItDidNotExplore) {
   EXPECT_FALSE(run_gate(std::vector<Program>()).passed());
 }
 
+TEST(Gate, RefusesASweepThatMakesNoSense) {
+  Series never_twice = repeated(policies::dfs());
+  never_twice.twice_every = 0;
+  const auto refused = [](const char* word) { return testing::ThrowsMessage<std::invalid_argument>(HasSubstr(word)); };
+  EXPECT_THAT([&] { run_gate(diamond, {.series = {never_twice}}); }, refused("twice_every"));
+  EXPECT_THAT([&] { run_gate(diamond, {.shard = {1, 0}}); }, refused("no shard 1/0"));
+  EXPECT_THAT([&] { run_gate(diamond, {.shard = {0, 2}}); }, refused("no shard 0/2"));
+}
+
 TEST(Gate, GivesEveryProgramARunOfItsBudgetBeforeAnyHasASecond) {
   std::string builds;
   std::vector<Program> programs;

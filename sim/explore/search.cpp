@@ -2,12 +2,14 @@
 
 #include <utility>
 
+#include "sim/subjects/vigil.h"
+
 namespace hopacsota::sim {
 
 Search::Search(Cost measure, std::uint64_t bound, std::uint64_t seed)
     : measure_(measure),
       bound_(bound),
-      policy_(policies::steer(seed, [this](const policies::Decision& decision) { return decide(decision); })) {}
+      policy_(steer(seed, [this](const policies::Decision& decision) { return decide(decision); })) {}
 
 std::size_t Search::decide(const policies::Decision& decision) {
   const sched::Choices& choices = decision.choices;

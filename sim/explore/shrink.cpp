@@ -117,7 +117,7 @@ class Shrinker {
     Try made;
     Course own;
     if (course == nullptr) course = &own;
-    const sched::Policy policy = policies::steer(task_.seed, [&](const Decision& decision) {
+    const sched::Policy policy = steer(task_.seed, [&](const Decision& decision) {
       if (course->now().marks > last_mark_) throw std::runtime_error("the build is past the error");
       const std::size_t choice = decide(decision);
       made.options += decision.choices.size() - 1;

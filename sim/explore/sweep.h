@@ -14,7 +14,7 @@ namespace hopacsota::sim {
 struct Series {
   std::uint64_t length = 1;
   std::function<sched::Policy(std::uint64_t index)> policy;
-  /// The runs whose index is a multiple of this are made twice, if their policy is repeatable.
+  /// The runs whose index is a multiple of this are made twice, if their policy is repeatable. It is 1 or more.
   std::uint64_t twice_every = 8;
   /// No failure ends it.
   bool keeps_going = false;
@@ -60,6 +60,9 @@ struct Sweep {
   std::function<bool()> is_interrupted = nullptr;
   /// Fills `Verdict::policies`, for which every run is watched.
   bool tabulates_policies = false;
+  /// A build that takes this many seconds has hung, and is aborted with the process. Without it `inline` has ten
+  /// minutes, and any other schedule one minute, or 100 times what `inline` took.
+  std::optional<double> timeout = std::nullopt;
 };
 
 }  // namespace hopacsota::sim

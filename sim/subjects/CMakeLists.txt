@@ -1,1 +1,1 @@
-hopacsota_component(subjects COLD LINKS hopacsota_sched)
+hopacsota_component(subjects COLD LINKS hopacsota_os hopacsota_policies)

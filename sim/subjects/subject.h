@@ -16,6 +16,9 @@ inline constexpr std::string_view internal_error = "internal-error";
 /// and gives an outcome. Events may be null. Throws `sched::NoSuchSchedule`.
 using Trial = std::function<sched::Execution(const sched::Policy& schedule, sched::EventConsumer* events)>;
 
+/// What a build gives, or an `internal_error` if it throws. A `std::runtime_error` and a lack of memory pass through.
+sched::Execution as_oracle(const std::function<sched::Execution()>& build);
+
 /// What the gate and `explain` run. Its functions are called from any thread.
 struct Subject {
   Subject() = default;

@@ -1,9 +1,11 @@
-#include "driver/gate/sweep_plan.h"
+#include "tool/sweep_plan.h"
 
 #include <fmt/core.h>
 #include <algorithm>
 
-namespace hopacsota::driver {
+#include "tool/values.h"
+
+namespace hopacsota::tool {
 
 sim::Seeds SweepPlan::seeds() const {
   return {first_seed.value_or(0), seed_count.value_or(seconds ? most_runs : sim::Seeds{}.count)};
@@ -11,6 +13,7 @@ sim::Seeds SweepPlan::seeds() const {
 
 sim::Sweep SweepPlan::sweep(bool has_fault) const {
   sim::Sweep sweep{{}, std::nullopt, shard, jobs, seconds};
+  sweep.timeout = timeout;
   if (is_exhaustive) sweep.exhaustive = bounds;
   for (const sched::Policy& policy : policies) {
     // The first run of every program is under `inline` anyway.
@@ -39,4 +42,13 @@ std::string SweepPlan::description() const {
   return text;
 }
 
-}  // namespace hopacsota::driver
+std::string policies_to_repeat(const sim::Failure& failure) {
+  return failure.policy == "inline" ? "inline,dfs" : failure.policy;
+}
+
+std::uint64_t tries_to_repeat(const sim::Failure& failure) {
+  if (!failure.is_oracle_unrepeatable() && parse_policy(failure.policy).is_repeatable()) return 1;
+  return std::max<std::uint64_t>(100, 10 * failure.attempt);
+}
+
+}  // namespace hopacsota::tool

@@ -1,11 +1,11 @@
-#include "cli/sweep_flags.h"
+#include "tool/shared_flags.h"
 
 #include <fmt/core.h>
 
-#include "cli/shared_flags.h"
+#include "policies/parse.h"
 #include "policies/policies.h"
 
-namespace hopacsota::cli {
+namespace hopacsota::tool {
 namespace {
 
 sim::Shard parse_shard(std::string_view text) {
@@ -17,30 +17,29 @@ sim::Shard parse_shard(std::string_view text) {
 
 }  // namespace
 
-void declare_sweep(Flags& flags, driver::SweepPlan& plan) {
+void declare_sweep(Flags& flags, SweepPlan& plan) {
   Flags group = flags.group("Which runs to make");
   group.read({"--policies", "LIST", policy_help("Only these, with commas between them")},
              [&plan](const std::string& list) {
-               for (const std::string& spelling : parse_list(list))
-                 plan.policies.push_back(driver::parse_policy(spelling));
+               for (const std::string& spelling : parse_list(list)) plan.policies.push_back(parse_policy(spelling));
              });
   group.read({"--seeds", "N",
               fmt::format("Seeds for each of random, sim and pct (default: {}; with --time-budget, no end)",
                           sim::Seeds{}.count)},
-             [&plan](const std::string& value) { plan.seed_count = parse_count(value, 0, driver::most_runs); });
+             [&plan](const std::string& value) { plan.seed_count = parse_count(value, 0, most_runs); });
   group.read({"--first-seed", "SEED", "Where the seeds begin (default: 0)"},
              [&plan](const std::string& value) { plan.first_seed = parse_count(value); });
-  group.number({"--repeat", "N", "Runs under each tbb policy, or under each of --policies"}, plan.repeat, 1,
-               driver::most_runs);
+  group.number({"--repeat", "N", "Runs under each tbb policy, or under each of --policies"}, plan.repeat, 1, most_runs);
   group.toggle("--exhaustive", "Try every schedule within the two bounds below, instead of the usual policies",
                plan.is_exhaustive);
   group.number({"--preemptions", "N", "The most in a schedule of --exhaustive"}, plan.bounds.preemptions);
   group.number({"--max-schedules", "N", "The most that --exhaustive tries on a program"}, plan.bounds.most_schedules,
                1);
   declare_limits(group, plan);
+  declare_timeout(group, plan.timeout);
 }
 
-void declare_limits(Flags& group, driver::SweepPlan& plan) {
+void declare_limits(Flags& group, SweepPlan& plan) {
   group.read({"--time-budget", "TIME", "Start no run after this long: 90, 30s, 10m or 2h"},
              [&plan](const std::string& value) { plan.seconds = parse_seconds(value); });
   group.read({"--shard", "K/N", "Make only the Kth of N equal parts of the runs, from 1"},
@@ -49,14 +48,17 @@ void declare_limits(Flags& group, driver::SweepPlan& plan) {
              [&plan](const std::string& value) { plan.jobs = parse_count(value, 1, policies::most_workers); });
 }
 
-double parse_seconds(std::string_view text) {
-  const double unit = text.ends_with('h') ? 3600 : text.ends_with('m') ? 60 : 1;
-  try {
-    const double seconds = parse_real(text.substr(0, text.size() - (unit > 1 || text.ends_with('s') ? 1 : 0))) * unit;
-    if (seconds > 0) return seconds;
-  } catch (const UsageError&) {
-  }
-  throw UsageError(fmt::format("`{}` is not a time above 0, such as 90, 30s, 10m or 2h", text));
+void declare_timeout(Flags& flags, std::optional<double>& seconds) {
+  flags.read(
+      {"--timeout", "TIME",
+       "A build that takes this long has hung (default: 10m under inline; then 1m, or 100 times what that took)"},
+      [&seconds](const std::string& value) { seconds = parse_seconds(value); });
 }
 
-}  // namespace hopacsota::cli
+void declare_outcomes_folder(Flags& flags, std::string& folder) {
+  flags.text({"--save-outcomes", "FOLDER", "Keep both sides of each difference there"}, folder);
+}
+
+std::string policy_help(std::string_view help) { return fmt::format("{}: {}", help, policies::accepted_spellings); }
+
+}  // namespace hopacsota::tool

@@ -6,25 +6,23 @@
 #include <set>
 #include <string>
 
-#include "driver/programs.h"
+#include "sched/outcome.h"
 
-namespace hopacsota::driver {
+namespace hopacsota::tool {
 
 class OutcomeFolder {
  public:
   /// Makes the folder, so that long work is not done in vain. Throws `UsageError`.
   explicit OutcomeFolder(const std::string& path);
 
-  /// The sides that follow are this program's.
-  void begin(const Program& program);
+  /// The sides that follow are this program's. Its output goes in a file of that name.
+  void begin(std::string_view program, std::string output_file);
   void save(std::string_view side, const sched::Outcome& outcome) const;
-  /// What its row expects, as far as that is text.
-  void save_expected() const;
 
  private:
   std::filesystem::path root_;
   std::set<std::string> taken_;
-  const Program* program_ = nullptr;
+  std::string output_file_;
   std::filesystem::path folder_;
 };
 
@@ -33,4 +31,4 @@ std::string plain_file_name(std::string_view name);
 /// Throws `UsageError`.
 void make_folders(const std::filesystem::path& path);
 
-}  // namespace hopacsota::driver
+}  // namespace hopacsota::tool

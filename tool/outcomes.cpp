@@ -1,12 +1,14 @@
-#include "driver/gate/outcomes.h"
+#include "tool/outcomes.h"
 
 #include <fmt/core.h>
 
 #include <cctype>
 
+#include "os/files.h"
 #include "sim/explore/hash.h"
+#include "tool/values.h"
 
-namespace hopacsota::driver {
+namespace hopacsota::tool {
 
 std::string plain_file_name(std::string_view name) {
   constexpr std::size_t longest = 120;
@@ -30,11 +32,11 @@ void make_folders(const std::filesystem::path& path) {
 
 OutcomeFolder::OutcomeFolder(const std::string& path) : root_(path) { make_folders(root_); }
 
-void OutcomeFolder::begin(const Program& program) {
-  const std::string plain = plain_file_name(program.row.name);
+void OutcomeFolder::begin(std::string_view program, std::string output_file) {
+  const std::string plain = plain_file_name(program);
   std::string name = plain;
   for (int count = 2; !taken_.insert(name).second; ++count) name = fmt::format("{}-{}", plain, count);
-  program_ = &program;
+  output_file_ = std::move(output_file);
   folder_ = root_ / name;
 }
 
@@ -42,18 +44,9 @@ void OutcomeFolder::save(std::string_view side, const sched::Outcome& outcome) c
   const std::filesystem::path folder = folder_ / plain_file_name(side);
   make_folders(folder);
   os::write_file(folder / "status.txt", outcome.status + '\n');
-  os::write_file(folder / fmt::format("residual{}", row_of(program_->options.backend).extensions[0]), outcome.output);
+  os::write_file(folder / output_file_, outcome.output);
   os::write_file(folder / "prints.txt", outcome.prints);
   os::write_file(folder / "diagnostics.txt", outcome.diagnostics);
 }
 
-void OutcomeFolder::save_expected() const {
-  const sim::Case& row = program_->row;
-  const auto text_of = [](const std::string& cell) {
-    return cell.starts_with("sha256:") ? cell + '\n' : os::try_read_file(cell).text;
-  };
-  save("expected",
-       {row.status.empty() ? "ok" : row.status, text_of(row.expected), text_of(row.prints.value_or("")), {}});
-}
-
-}  // namespace hopacsota::driver
+}  // namespace hopacsota::tool

@@ -8,7 +8,9 @@
 #include <string_view>
 #include <vector>
 
-namespace hopacsota::driver {
+#include "sched/policy.h"
+
+namespace hopacsota::tool {
 
 /// The user asked for something that cannot be done. The message says what is accepted.
 struct UsageError : std::runtime_error {
@@ -24,9 +26,14 @@ double parse_real(std::string_view text);
 std::size_t parse_choice(std::string_view text, const std::vector<std::string_view>& choices);
 /// The items between commas, without the spaces around them.
 std::vector<std::string> parse_list(std::string_view text);
+/// A time in seconds, or a number with `s`, `m` or `h` after it.
+double parse_seconds(std::string_view text);
+sched::Policy parse_policy(std::string_view spelling);
 
 /// The text as one word of a POSIX shell, quoted only if it has to be.
 std::string shell_word(std::string_view text);
 std::string shell_words(const std::vector<std::string>& words);
+/// This program as it was called, quoted for a shell.
+std::string own_command();
 
-}  // namespace hopacsota::driver
+}  // namespace hopacsota::tool

@@ -4,35 +4,18 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
-#include <array>
-#include <cstdio>
+#include <csignal>
 #include <sstream>
 
-#include "cli/commands.h"
-#include "cli/version.h"
-#include "core/package/package.h"
 #include "os/files.h"
-#include "sched/policy.h"
-#include "sim/explore/suite.h"
+#include "os/signals.h"
+#include "policies/policies.h"
+#include "sched/interrupt.h"
+#include "tool/command.h"
+#include "tool/terminal.h"
 
-namespace hopacsota::cli {
+namespace hopacsota::tool {
 namespace {
-
-struct Subcommand {
-  const char* name;
-  const char* summary;
-  std::unique_ptr<Command> (*make)();
-};
-
-constexpr std::array subcommands = {
-    Subcommand{"build", "Partially evaluate a Spiral program and write its F# or C", make_build_command},
-    Subcommand{"check", "Build programs under many schedules, and fail if an outcome ever differs", make_check_command},
-    Subcommand{"explain", "Show a schedule, and shrink it if its outcome differs", make_explain_command},
-    Subcommand{"threads", "Run any threaded program under seeded schedules of its real threads", make_threads_command},
-    Subcommand{"study", "Measure how much parallelism a build has, and what holds it back", make_study_command},
-    Subcommand{"generate", "Write a seeded Spiral package of any size", make_generate_command},
-    Subcommand{"bench", "Time whole builds under two policies, binaries or compilers", make_bench_command},
-};
 
 /// CLI11 would only say that an argument was not expected.
 void refuse_extras(const CLI::App& app) {
@@ -50,16 +33,16 @@ void refuse_extras(const CLI::App& app) {
                                app.get_name(), fmt::join(accepted, ", ")));
 }
 
-ExitCode parse_and_run(int count, const char* const* arguments) {
-  CLI::App app("A parallel partial evaluator for Spiral whose output never depends on the schedule.", "hopacsota");
-  app.set_version_flag("--version", version_line());
+ExitCode parse_and_run(const CommandLine& line, int count, const char* const* arguments) {
+  CLI::App app(line.summary, line.name);
+  app.set_version_flag("--version", line.version_line);
   app.footer(
       "Exit codes: 0 fine; 1 the program has an error, or a gate failed; 2 wrong usage or an unreadable file;\n"
       "3 an internal error.");
   app.allow_extras()->require_subcommand(0, 1);
   app.get_formatter()->column_width(32);
   std::unique_ptr<Command> command;
-  for (const Subcommand& subcommand : subcommands) {
+  for (const Subcommand& subcommand : line.subcommands) {
     CLI::App* parser = app.add_subcommand(subcommand.name, subcommand.summary);
     parser->preparse_callback([&, parser](std::size_t) {
       command = subcommand.make();
@@ -80,35 +63,52 @@ ExitCode parse_and_run(int count, const char* const* arguments) {
   refuse_extras(app);
   if (!command) throw UsageError("name a command\n\n" + app.help());
   refuse_extras(*app.get_subcommands().front());
-  command->command_line = "hopacsota " + driver::shell_words({arguments + 1, arguments + count});
+  command->command_line = line.name + ' ' + shell_words({arguments + 1, arguments + count});
   return command->run();
 }
 
-ExitCode report(ExitCode code, std::string_view message) {
-  os::write_error_stream(fmt::format("hopacsota: {}\n", message));
-  return code;
-}
-
-}  // namespace
-
-ExitCode run_command_line(int count, const char* const* arguments) {
+ExitCode run_and_report(const CommandLine& line, int count, const char* const* arguments) {
+  const auto report = [&](ExitCode code, std::string_view message) {
+    os::write_error_stream(fmt::format("{}: {}\n", line.name, message));
+    return code;
+  };
   try {
-    return parse_and_run(count, arguments);
+    return parse_and_run(line, count, arguments);
+  } catch (const sched::Interrupted&) {
+    return report(ExitCode::failed, "interrupted before there was anything to report");
   } catch (const UsageError& error) {
     return report(ExitCode::usage, error.what());
   } catch (const os::Error& error) {
     return report(ExitCode::usage, error.what());
-  } catch (const sim::BadSuite& error) {
-    return report(ExitCode::usage, error.what());
   } catch (const sched::NoSuchSchedule& error) {
     return report(ExitCode::usage, error.what());
-  } catch (const core::package::UnreadableInput& error) {
-    return report(ExitCode::usage, error.what());
   } catch (const std::bad_alloc&) {
-    throw;
+    exit_for_lack_of_memory();
   } catch (const std::exception& error) {
-    return report(ExitCode::internal_error, fmt::format("internal error in {}: {}", version_line(), error.what()));
+    if (line.is_users_mistake(error)) return report(ExitCode::usage, error.what());
+    return report(ExitCode::internal_error, fmt::format("internal error in {}: {}", line.version_line, error.what()));
   }
+}
+
+}  // namespace
+
+void exit_for_lack_of_memory() {
+  os::exit_at_once("hopacsota: out of memory; allow the process more, or use fewer threads and jobs\n",
+                   static_cast<int>(ExitCode::usage));
+}
+
+int run_command_line(const CommandLine& line, int count, const char* const* arguments) {
+  // A file size limit then fails the write, as a full disk does, and the unfinished file is removed.
+  std::signal(SIGXFSZ, SIG_IGN);
+  // If it were inherited as ignored, a child would leave no exit code.
+  std::signal(SIGCHLD, SIG_DFL);
+  os::catch_signals(erase_error_screen);
+  const ExitCode code = run_and_report(line, count, arguments);
+  if (policies::were_threads_short())
+    os::write_error_stream(line.name +
+                           ": warning: the machine refused some threads, so `tbb` ran on fewer than asked\n");
+  os::pass_on_signal();
+  return static_cast<int>(code);
 }
 
 Flags Flags::group(std::string heading) const {
@@ -157,4 +157,4 @@ void Flags::read(const Flag& flag, Reader read) {
   app_->add_option(flag.names, read_all, flag.help)->type_name(flag.value)->take_all()->group(heading_);
 }
 
-}  // namespace hopacsota::cli
+}  // namespace hopacsota::tool

@@ -4,15 +4,13 @@
 #include <functional>
 #include <string>
 #include <vector>
-#include "driver/values.h"
+#include "tool/values.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's own
 class App;
 }
 
-namespace hopacsota::cli {
-
-using driver::parse_choice, driver::parse_count, driver::parse_list, driver::parse_real, driver::UsageError;
+namespace hopacsota::tool {
 
 /// How a flag appears in `--help`.
 struct Flag {
@@ -52,4 +50,4 @@ class Flags {
   std::string heading_ = "Options";
 };
 
-}  // namespace hopacsota::cli
+}  // namespace hopacsota::tool

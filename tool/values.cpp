@@ -2,12 +2,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <charconv>
 #include <cmath>
 
-#include "driver/values.h"
+#include "policies/parse.h"
+#include "tool/values.h"
 
-namespace hopacsota::driver {
+namespace hopacsota::tool {
 namespace {
 
 template <class Number>
@@ -48,6 +50,24 @@ std::vector<std::string> parse_list(std::string_view text) {
   return items;
 }
 
+double parse_seconds(std::string_view text) {
+  const double unit = text.ends_with('h') ? 3600 : text.ends_with('m') ? 60 : 1;
+  try {
+    const double seconds = parse_real(text.substr(0, text.size() - (unit > 1 || text.ends_with('s') ? 1 : 0))) * unit;
+    if (seconds > 0) return seconds;
+  } catch (const UsageError&) {
+  }
+  throw UsageError(fmt::format("`{}` is not a time above 0, such as 90, 30s, 10m or 2h", text));
+}
+
+sched::Policy parse_policy(std::string_view spelling) {
+  try {
+    return policies::parse(spelling);
+  } catch (const policies::BadSpelling& error) {
+    throw UsageError(error.what());
+  }
+}
+
 std::string shell_word(std::string_view text) {
   constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,@%";
   if (!text.empty() && text.find_first_not_of(plain) == std::string_view::npos) return std::string(text);
@@ -62,4 +82,6 @@ std::string shell_words(const std::vector<std::string>& words) {
   return text;
 }
 
-}  // namespace hopacsota::driver
+std::string own_command() { return shell_word(program_invocation_name); }
+
+}  // namespace hopacsota::tool

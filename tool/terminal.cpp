@@ -1,15 +1,16 @@
-#include "cli/terminal.h"
+#include "tool/terminal.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 
 #include "os/files.h"
 #include "os/signals.h"
 #include "sched/interrupt.h"
 
-namespace hopacsota::cli {
+namespace hopacsota::tool {
 namespace {
 
 std::atomic<bool> is_drawn = false;
@@ -22,6 +23,14 @@ reports::Screen::Size terminal_size() {
 }
 
 }  // namespace
+
+void print(std::string_view text, const std::vector<os::NamedPath>& outputs, Displaced displaced) {
+  if (std::ranges::none_of(outputs, os::is_standard_output, &os::NamedPath::path)) {
+    os::write_file("-", text);
+  } else if (displaced == Displaced::to_error_stream) {
+    os::write_error_stream(text);
+  }
+}
 
 reports::Screen error_screen() {
   if (!os::is_terminal(os::Stream::error)) return {os::write_error_stream, nullptr};
@@ -49,4 +58,9 @@ void defer_interrupts() {
 
 bool is_interrupted() { return os::is_interrupted(); }
 
-}  // namespace hopacsota::cli
+LiveSweep::LiveSweep(const std::vector<sim::Program>& programs) : progress_(programs) {
+  defer_interrupts();
+  if (os::is_terminal(os::Stream::error)) display_.emplace(error_screen(), [this] { return progress_.lines(); });
+}
+
+}  // namespace hopacsota::tool
