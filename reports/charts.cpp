@@ -152,7 +152,7 @@ Figure scaling_chart(std::span<const sim::Study> studies) {
   for (const sim::Study& study : studies) {
     if (study.size == 0) continue;
     sizes.insert(study.size);
-    highest = std::max(highest, series[study.series][study.size] = study.parallelism());
+    highest = std::max(highest, series[study.series][study.size] = study.widest().parallelism());
   }
   const double least = std::log(*sizes.begin());
   const auto across = [&](std::size_t size) {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "reports/format/document.h"
+#include "sim/graph/baseline.h"
 #include "sim/graph/study.h"
 
 namespace hopacsota::reports {
@@ -15,6 +16,8 @@ struct StudyLayout {
   /// After a summary, each study in full.
   bool has_details = false;
   bool has_charts = false;
+  /// The studies were compared with earlier ones.
+  bool has_baseline = false;
 };
 
 Document document_of(std::span<const sim::Study> studies, StudyLayout layout = {});
@@ -22,6 +25,10 @@ Document document_of(std::span<const sim::Study> studies, StudyLayout layout = {
 std::string studies_html(std::span<const sim::Study> studies, StudyLayout layout, std::string_view made_by);
 /// One study's object; or, for a list, an object that holds them under `studies`.
 std::string studies_json(std::span<const sim::Study> studies, bool is_list, std::string_view commit);
+/// The programs that built, in what `studies_json` wrote in any release. Throws `std::invalid_argument`.
+std::vector<sim::EarlierStudy> read_studies_json(std::string_view text);
+/// A line for each limit that a study does not keep.
+std::string breaches_text(std::span<const sim::Study> studies);
 /// A row for each body of each study that was made with `StudyOptions::wants_bodies`.
 std::string bodies_csv(std::span<const sim::Study> studies);
 /// The timeline as trace events. A unit of cost that is no time is shown as a microsecond.

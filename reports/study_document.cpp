@@ -6,36 +6,13 @@
 
 #include "reports/charts.h"
 #include "reports/format/prose.h"
-#include "reports/format/settings.h"
-#include "reports/study.h"
+#include "reports/study_tables.h"
 
 namespace hopacsota::reports {
+namespace study_tables {
 namespace {
 
 using sim::Study;
-
-Table::Column left(std::string title) { return {std::move(title), Align::left}; }
-Table::Column right(std::string title) { return {std::move(title), Align::right}; }
-
-std::string ratio(double value) { return fmt::format("{:.2f}", value); }
-
-std::string percent(std::uint64_t part, std::uint64_t whole) {
-  return fmt::format("{:.1f}%", whole == 0 ? 0 : 100 * static_cast<double>(part) / static_cast<double>(whole));
-}
-
-std::string with_unit(sim::Cost cost, const std::string& unit) {
-  return cost_text(cost, unit) + (unit == sim::time_unit ? "" : " " + unit);
-}
-
-std::string advice_text(const sim::Advice& advice) {
-  return advice.text + (advice.is_simulated_only ? " (simulated only)" : "");
-}
-
-/// `-12.5%`, or nothing if it is the same.
-std::string change(sim::Cost before, sim::Cost after) {
-  if (before == after) return {};
-  return (after < before ? "-" : "+") + percent(std::max(before, after) - std::min(before, after), before);
-}
 
 /// The costliest few, in their order.
 std::vector<const sim::Share*> largest_of(const std::vector<sim::Share>& shares, std::size_t most) {
@@ -48,31 +25,18 @@ std::vector<const sim::Share*> largest_of(const std::vector<sim::Share>& shares,
   return largest;
 }
 
-void say_settings(std::span<const Study> studies, Document& document) {
-  if (const std::string text = settings_text(studies); !text.empty())
-    document.emplace_back(Paragraph{"Settings: " + text + '.'});
-}
-
-void compare_variations(std::span<const Study> studies, int level, Document& document) {
-  Table table;
-  for (const Study& study : studies) {
-    for (const sim::Variation& variation : study.variations) {
-      table.columns = {left("Priority"), right("Cutoff")};
-      std::vector<std::string> row = {spelling(variation.priority), cost_text(variation.cutoff, study.unit)};
-      for (const sim::Prediction& schedule : variation.schedules) {
-        table.columns.push_back(right("On " + grouped(schedule.workers)));
-        row.push_back(ratio(schedule.speedup));
-      }
-      if (studies.size() > 1) {
-        table.columns.insert(table.columns.begin(), left("Program"));
-        row.insert(row.begin(), study.name);
-      }
-      table.rows.push_back(std::move(row));
-    }
-  }
-  if (table.rows.empty()) return;
-  document.emplace_back(Heading{level, "Simulated speedup by priority and cutoff"});
-  document.emplace_back(std::move(table));
+/// The first few, which inline the most, and the few that take the most steps themselves.
+std::vector<const sim::Inlined*> notable_in(const std::vector<sim::Inlined>& functions) {
+  constexpr std::size_t outer = 5;
+  constexpr std::size_t inner = 3;
+  std::vector<const sim::Inlined*> notable;
+  notable.reserve(functions.size());
+  for (const sim::Inlined& function : functions) notable.push_back(&function);
+  if (notable.size() <= outer + inner) return notable;
+  std::ranges::stable_sort(notable.begin() + outer, notable.end(), std::greater(), &sim::Inlined::own_steps);
+  notable.resize(outer + inner);
+  std::ranges::sort(notable);
+  return notable;
 }
 
 /// Eight heights, on a logarithmic scale so that a long narrow tail shows beside a wide burst.
@@ -84,30 +48,37 @@ std::string sparkline(const std::vector<double>& widths) {
   return text;
 }
 
-/// Writes one study in full.
+/// Writes the sections of one study: that of a program's bodies, or of its whole build.
 class Details {
  public:
-  Details(const Study& study, const StudyLayout& layout, Document& document)
-      : study_(study), has_charts_(layout.has_charts), level_(layout.is_list ? 2 : 1), document_(document) {}
+  Details(const Study& study, const StudyLayout& layout, int level, Document& document)
+      : study_(study), has_charts_(layout.has_charts), level_(level), document_(document) {}
 
-  void write() {
-    document_.emplace_back(Heading{level_, study_.name});
-    if (study_.status != "ok") {
-      say(fmt::format("It does not build: {}.", study_.status));
-      return say_settings({&study_, 1}, document_);
+  void write_whole_build_figures() {
+    say(fmt::format("The whole build. {} Serial: {} of the work.", figures(),
+                    percent(study_.serial_work, study_.work)));
+    Table table{{left("Phase"), right("Work"), right("Of the work"), right("Span"), right("Of the span")}};
+    for (const sim::PhaseTotals& phase : study_.phases) {
+      table.rows.push_back({phase.name, cost(phase.work), percent(phase.work, study_.work), cost(phase.span),
+                            percent(phase.span, study_.span)});
     }
-    say(fmt::format("{}. Work W: {}. Span S: {}. Parallelism W/S: {}.", counted(study_.bodies, "body", "bodies"),
-                    with_unit(study_.work, study_.unit), with_unit(study_.span, study_.unit),
-                    ratio(study_.parallelism())));
-    say_settings({&study_, 1}, document_);
+    document_.emplace_back(std::move(table));
+  }
+
+  void write_whole_build_schedules() {
+    schedules();
+    times_and_chains();
+  }
+
+  void write_bodies() {
+    say(fmt::format("{}. {}", counted(study_.bodies, "body", "bodies"), figures()));
     if (study_.stages.size() > 1) stages();
     kinds();
     schedules();
     compare_variations({&study_, 1}, level_ + 1, document_);
-    if (!study_.measurements.empty()) measurements();
-    if (has_charts_ && !study_.timeline.entries.empty()) timeline();
-    for (std::size_t index = 0; index < study_.chains.size(); ++index) chain(index);
+    times_and_chains();
     bodies();
+    inlined_functions();
     if (!study_.frontier.empty()) frontier();
   }
 
@@ -115,6 +86,17 @@ class Details {
   void section(std::string title) { document_.emplace_back(Heading{level_ + 1, std::move(title)}); }
   void say(std::string text) { document_.emplace_back(Paragraph{std::move(text)}); }
   std::string cost(sim::Cost cost) const { return cost_text(cost, study_.unit); }
+
+  std::string figures() const {
+    return fmt::format("Work W: {}. Span S: {}. Parallelism W/S: {}.", with_unit(study_.work, study_.unit),
+                       with_unit(study_.span, study_.unit), ratio(study_.parallelism()));
+  }
+
+  void times_and_chains() {
+    if (!study_.measurements.empty()) measurements();
+    if (has_charts_ && !study_.timeline.entries.empty()) timeline();
+    for (std::size_t index = 0; index < study_.chains.size(); ++index) chain(index);
+  }
 
   void stages() {
     Table table{{left("Stage"), right("Work"), right("Span"), right("W/S")}};
@@ -226,6 +208,31 @@ class Details {
                     percent(study_.leaves.bodies, study_.bodies), percent(study_.leaves.cost, study_.work)));
   }
 
+  /// The few heaviest origins, and the heaviest link of the critical chain.
+  std::vector<const sim::Origin*> heavy_origins() const {
+    constexpr std::size_t most = 3;
+    std::vector<const sim::Origin*> origins;
+    for (const sim::Share* link : largest_of(study_.chains.front().links, 1)) origins.push_back(&link->origin);
+    for (const sim::Share& share : std::span(study_.heaviest).first(std::min(study_.heaviest.size(), most))) {
+      if (origins.empty() || *origins.front() != share.origin) origins.push_back(&share.origin);
+    }
+    return origins;
+  }
+
+  void inlined_functions() {
+    Table table{{left("In"), right("Steps"), right("Own steps"), left("Inlined function"), left("Position")}};
+    for (const sim::Origin* origin : heavy_origins()) {
+      std::string body = name_of(*origin) + " at " + origin->position;
+      for (const sim::Inlined* function : notable_in(origin->inlined)) {
+        table.rows.push_back({std::exchange(body, {}), grouped(function->steps), grouped(function->own_steps),
+                              function->name, function->position});
+      }
+    }
+    if (table.rows.empty()) return;
+    section("What makes them heavy, by a sample of their steps");
+    document_.emplace_back(std::move(table));
+  }
+
   void frontier() {
     section("Frontier: the bodies that can run, from the start of the span to its end");
     if (has_charts_) {
@@ -242,61 +249,23 @@ class Details {
   Document& document_;
 };
 
-std::vector<std::string> summary_row(const Study& study, std::size_t speedups) {
-  if (study.status != "ok") {
-    std::vector<std::string> row = {study.name};
-    row.resize(5 + speedups);
-    row.push_back("does not build: " + study.status);
-    return row;
+void write_in_full(const Study& study, const StudyLayout& layout, Document& document) {
+  const int level = layout.is_list ? 2 : 1;
+  document.emplace_back(Heading{level, study.name});
+  if (study.status != "ok") document.emplace_back(Paragraph{fmt::format("It does not build: {}.", study.status)});
+  if (study.whole_build) Details(*study.whole_build, layout, level, document).write_whole_build_figures();
+  say_settings({&study, 1}, document);
+  if (study.status != "ok") return;
+  if (is_apart(study)) {
+    Details(*study.whole_build, layout, level, document).write_whole_build_schedules();
+    document.emplace_back(Heading{level + 1, "Evaluation alone"});
   }
-  std::vector<std::string> row = {study.name, grouped(study.bodies), cost_text(study.work, study.unit),
-                                  cost_text(study.span, study.unit), ratio(study.parallelism())};
-  for (const sim::Prediction& schedule : study.schedules) row.push_back(ratio(schedule.speedup));
-  if (const std::vector<sim::Advice>& advice = study.chains.front().advice; !advice.empty()) {
-    const sim::Advice& best = advice.front();
-    row.push_back(fmt::format("{}{}{}: span {}{}", advice_text(best), best.origin.name.empty() ? "" : ", ",
-                              best.origin.name, change(study.span, best.span),
-                              best.work == study.work ? "" : ", work " + change(study.work, best.work)));
-  }
-  return row;
-}
-
-void summarize_measurements(std::span<const Study> studies, Document& document) {
-  Table table{
-      {left("Program"), right("Workers"), left("Stage"), right("Predicted"), right("Measured"), right("Error")}};
-  for (const Study& study : studies) {
-    for (const sim::Measurement& row : study.measurements) {
-      if (row.workers == 1) continue;
-      table.rows.push_back({study.name, grouped(row.workers), row.stage.empty() ? "whole build" : row.stage,
-                            ratio(row.predicted), ratio(row.measured), fmt::format("{:+.1f}%", 100 * row.error())});
-    }
-  }
-  if (!table.rows.empty()) document.emplace_back(std::move(table));
-}
-
-void summarize(std::span<const Study> studies, bool has_charts, Document& document) {
-  Table table{{left("Program"), right("Bodies"), right("Work W"), right("Span S"), right("W/S")}};
-  const auto built = std::ranges::find(studies, "ok", &Study::status);
-  const std::size_t speedups = built == studies.end() ? 0 : built->schedules.size();
-  for (std::size_t index = 0; index < speedups; ++index) {
-    table.columns.push_back(right("On " + grouped(built->schedules[index].workers)));
-  }
-  table.columns.push_back(left("What would shorten the span most"));
-  for (const Study& study : studies) table.rows.push_back(summary_row(study, speedups));
-  document.emplace_back(std::move(table));
-  if (built == studies.end()) return;
-  document.emplace_back(Paragraph{
-      fmt::format("The speedups on each number of workers are simulated, in {} order.", spelling(built->priority))});
-  say_settings(studies, document);
-  if (has_charts && std::ranges::any_of(studies, &Study::size)) {
-    document.emplace_back(Heading{2, "Parallelism by size"});
-    document.emplace_back(scaling_chart(studies));
-  }
-  compare_variations(studies, 2, document);
-  summarize_measurements(studies, document);
+  Details(study, layout, is_apart(study) ? level + 1 : level, document).write_bodies();
+  if (layout.has_baseline && !layout.is_list) compare_with_baseline({&study, 1}, level + 1, document);
 }
 
 }  // namespace
+}  // namespace study_tables
 
 std::string cost_text(sim::Cost cost, std::string_view unit) {
   if (unit != sim::time_unit) return grouped(cost);
@@ -308,16 +277,25 @@ std::string name_of(const sim::Origin& origin) {
   return !origin.name.empty() ? origin.name : !origin.kind.empty() ? origin.kind : "body";
 }
 
-Document document_of(std::span<const Study> studies, StudyLayout layout) {
+Document document_of(std::span<const sim::Study> studies, StudyLayout layout) {
   Document document;
-  if (layout.is_list) summarize(studies, layout.has_charts, document);
+  if (layout.is_list) study_tables::summarize(studies, layout, document);
   if (!layout.is_list || layout.has_details) {
-    for (const Study& study : studies) Details(study, layout, document).write();
+    for (const sim::Study& study : studies) study_tables::write_in_full(study, layout, document);
   }
   return document;
 }
 
-std::string studies_html(std::span<const Study> studies, StudyLayout layout, std::string_view made_by) {
+std::string breaches_text(std::span<const sim::Study> studies) {
+  std::string text;
+  for (const sim::Study& study : studies) {
+    for (const std::string& breach : study.breaches)
+      text += fmt::format("FAILED {}: {}\n", printable(study.name), breach);
+  }
+  return text;
+}
+
+std::string studies_html(std::span<const sim::Study> studies, StudyLayout layout, std::string_view made_by) {
   layout.has_charts = true;
   Document document = document_of(studies, layout);
   const std::string title =

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "reports/format/json_part.h"
 #include "reports/format/settings.h"
 #include "reports/study.h"
 
@@ -24,9 +25,17 @@ Json link_json(const sim::Share& share) {
   return json;
 }
 
+Json inlined_json(const sim::Inlined& function) {
+  return {{"name", function.name},
+          {"position", function.position},
+          {"steps", function.steps},
+          {"own_steps", function.own_steps}};
+}
+
 Json heavy_json(const sim::Share& share) {
   Json json = link_json(share);
   json["largest"] = share.largest;
+  json["inlined"] = array_of(share.origin.inlined, inlined_json);
   return json;
 }
 
@@ -77,29 +86,85 @@ Json measurement_json(const sim::Measurement& row) {
           {"measured", row.measured},         {"error", row.error()}};
 }
 
-Json study_json(const sim::Study& study) {
-  if (study.status != "ok")
-    return {{"name", study.name}, {"status", study.status}, {"settings", settings_json(study.settings)}};
-  return {{"name", study.name},
-          {"status", study.status},
-          {"settings", settings_json(study.settings)},
-          {"unit", study.unit},
-          {"priority", spelling(study.priority)},
-          {"fork_cost", study.fork_cost},
-          {"cutoff", study.cutoff},
-          {"bodies", study.bodies},
+Json count_json(const sim::WeighedCount& row) {
+  const auto& [count, weight] = row;
+  return {{"kind", count.kind},
+          {"phase", weight.phase},
+          {"steps", count.steps},
+          {"bodies", count.bodies},
+          {"references", count.references},
+          {"step_weight", weight.step},
+          {"body_weight", weight.body},
+          {"reference_weight", weight.reference}};
+}
+
+Json whole_build_json(const sim::Study& study) {
+  Json phases = Json::array();
+  for (const sim::PhaseTotals& phase : study.phases) {
+    const double share = static_cast<double>(phase.work) / static_cast<double>(study.work);
+    phases.push_back({{"name", phase.name}, {"work", phase.work}, {"share", share}, {"span", phase.span}});
+  }
+  return {{"unit", study.unit},
           {"work", study.work},
           {"span", study.span},
           {"parallelism", study.parallelism()},
+          {"serial_share", study.serial_share()},
           {"schedules", array_of(study.schedules, schedule_json)},
+          {"phases", std::move(phases)},
           {"comparison", array_of(study.variations, variation_json)},
           {"measurements", array_of(study.measurements, measurement_json)},
           {"stages", array_of(study.stages, stage_json)},
           {"chains", array_of(study.chains, chain_json)},
-          {"heaviest", array_of(study.heaviest, heavy_json)},
-          {"kinds", array_of(study.kinds, kind_json)},
-          {"leaves", {{"bodies", study.leaves.bodies}, {"cost", study.leaves.cost}}},
-          {"frontier", study.frontier}};
+          {"counts", array_of(study.counts, count_json)}};
+}
+
+Json earlier_json(const sim::Earlier& earlier) {
+  return {{"whole_build", earlier.is_whole_build},
+          {"work", earlier.before.work},
+          {"span", earlier.before.span},
+          {"parallelism", sim::speedup(earlier.before.work, earlier.before.span)},
+          {"span_growth", earlier.span_growth()}};
+}
+
+sim::Figures figures_in(const JsonPart& study) {
+  return {study.at("unit").text(), study.at("work").count(), study.at("span").count()};
+}
+
+void add_earlier(const JsonPart& study, std::vector<sim::EarlierStudy>& studies) {
+  if (study.at("status").text() != "ok") return;
+  sim::EarlierStudy earlier{study.at("name").text(), {}, figures_in(study), {}};
+  if (study.contains("settings")) {
+    const JsonPart settings = study.at("settings");
+    for (const std::string& name : settings.keys()) earlier.settings.emplace_back(name, settings.text_at(name));
+  }
+  if (study.contains("whole_build")) earlier.whole_build = figures_in(study.at("whole_build"));
+  studies.push_back(std::move(earlier));
+}
+
+Json study_json(const sim::Study& study) {
+  Json json = {{"name", study.name}, {"status", study.status}, {"settings", settings_json(study.settings)}};
+  if (study.status != "ok") return json;
+  json["breaches"] = study.breaches;
+  if (study.earlier) json["baseline"] = earlier_json(*study.earlier);
+  if (study.whole_build) json["whole_build"] = whole_build_json(*study.whole_build);
+  json.update(Json{{"unit", study.unit},
+                   {"priority", spelling(study.priority)},
+                   {"fork_cost", study.fork_cost},
+                   {"cutoff", study.cutoff},
+                   {"bodies", study.bodies},
+                   {"work", study.work},
+                   {"span", study.span},
+                   {"parallelism", study.parallelism()},
+                   {"schedules", array_of(study.schedules, schedule_json)},
+                   {"comparison", array_of(study.variations, variation_json)},
+                   {"measurements", array_of(study.measurements, measurement_json)},
+                   {"stages", array_of(study.stages, stage_json)},
+                   {"chains", array_of(study.chains, chain_json)},
+                   {"heaviest", array_of(study.heaviest, heavy_json)},
+                   {"kinds", array_of(study.kinds, kind_json)},
+                   {"leaves", {{"bodies", study.leaves.bodies}, {"cost", study.leaves.cost}}},
+                   {"frontier", study.frontier}});
+  return json;
 }
 
 std::string json_string(const std::string& text) {
@@ -117,6 +182,18 @@ std::string studies_json(std::span<const sim::Study> studies, bool is_list, std:
     json.update(study_json(studies.front()));
   }
   return json_text(json);
+}
+
+std::vector<sim::EarlierStudy> read_studies_json(std::string_view text) {
+  const nlohmann::json json = JsonPart::parse(text);
+  const JsonPart document(json);
+  if (document.contains("format") || (!document.contains("studies") && !document.contains("status")))
+    throw std::invalid_argument("it is not what `study --json` writes");
+  std::vector<sim::EarlierStudy> studies;
+  for (const JsonPart& study : document.contains("studies") ? document.at("studies").items() : std::vector{document})
+    add_earlier(study, studies);
+  if (studies.empty()) throw std::invalid_argument("it has no program that built");
+  return studies;
 }
 
 // Written as text: there can be millions of events.

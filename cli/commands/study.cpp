@@ -9,6 +9,7 @@
 #include "driver/study/studies.h"
 #include "os/files.h"
 #include "reports/study.h"
+#include "sim/graph/baseline.h"
 #include "sim/graph/graph_files.h"
 #include "tool/version.h"
 
@@ -25,6 +26,7 @@ class StudyCommand final : public Command {
                  request_.is_together);
     declare_model(flags.group("The model"));
     declare_scaling(flags.group("Generated programs"));
+    declare_gate(flags.group("Against an earlier study, and as a gate"));
     declare_reports(flags.group("Reports (`-` is stdout, in place of the table)"));
   }
 
@@ -32,16 +34,24 @@ class StudyCommand final : public Command {
     const std::vector<os::NamedPath> outputs = {{"--json", json_}, {"--csv", csv_},     {"--markdown", markdown_},
                                                 {"--html", html_}, {"--trace", trace_}, {"--save-graph", saved_graph_}};
     selection_.require_safe(outputs);
+    for (const os::NamedPath& output : outputs) os::require_apart({{"--baseline", baseline_}, output});
     const std::vector<driver::Program> programs = selection_.programs();
     require_sense(programs);
-    request_.model.wants_timeline = !trace_.empty() || (!html_.empty() && (!layout_.is_list || layout_.has_details));
-
+    std::vector<sim::EarlierStudy> baseline;
+    with_baseline([&] { baseline = reports::read_studies_json(os::read_file(baseline_)); });
+    const bool has_details = !layout_.is_list || layout_.has_details;
+    request_.model.wants_timeline = !trace_.empty() || (!html_.empty() && has_details);
+    request_.names_inlined = has_details || !json_.empty() || !saved_graph_.empty();
     request_.model.wants_bodies = request_.capture.wants_keys = !csv_.empty();
     request_.needs_graph = !trace_.empty() || !saved_graph_.empty();
     if (!saved_graph_.empty())
       request_.on_graph = [&](const sim::TaskGraph& graph) { os::write_file(saved_graph_, sim::json_text(graph)); };
-    const auto [studies, diagnostics, has_failure] = driver::run_studies(programs, request_, selection_.settings);
-    os::write_error_stream(diagnostics);
+    driver::Studies found = driver::run_studies(programs, request_, selection_.settings);
+    std::vector<sim::Study>& studies = found.studies;
+    os::write_error_stream(found.diagnostics);
+    with_baseline([&] { sim::compare_with(baseline, studies); });
+    const bool holds = sim::hold_to(limits_, studies);
+    layout_.has_baseline = !baseline_.empty();
 
     if (!json_.empty()) os::write_file(json_, reports::studies_json(studies, layout_.is_list, commit()));
     if (!csv_.empty()) os::write_file(csv_, reports::bodies_csv(studies));
@@ -52,7 +62,8 @@ class StudyCommand final : public Command {
     if (std::ranges::none_of(outputs, os::is_standard_output, &os::NamedPath::path)) {
       os::write_file("-", reports::terminal_text(reports::document_of(studies, layout_)));
     }
-    return has_failure ? ExitCode::failed : ExitCode::fine;
+    os::write_error_stream(reports::breaches_text(studies));
+    return found.has_failure || !holds ? ExitCode::failed : ExitCode::fine;
   }
 
  private:
@@ -62,10 +73,28 @@ class StudyCommand final : public Command {
     return counts;
   }
 
+  void with_baseline(const std::function<void()>& use) const {
+    try {
+      if (!baseline_.empty()) use();
+    } catch (const std::invalid_argument& error) {
+      throw UsageError(fmt::format("--baseline {}: {}", baseline_, reports::printable(error.what())));
+    }
+  }
+
+  void declare_gate(Flags flags) {
+    flags.text({"--baseline", "FILE", "What `study --json` wrote earlier, to compare with"}, baseline_);
+    flags.read({"--max-span-growth", "PERCENT", "Fail if a span is more than this much longer than the baseline's"},
+               [this](std::string_view value) {
+                 limits_.most_span_growth = parse_real(value.substr(0, value.size() - value.ends_with('%'))) / 100;
+               });
+    flags.read({"--min-parallelism", "RATIO", "Fail if a whole build's W/S is below this"},
+               [this](const std::string& value) { limits_.least_parallelism = parse_real(value); });
+  }
+
   void declare_model(Flags flags) {
     constexpr std::uint64_t most_workers = 1'000'000;
     constexpr std::uint64_t most_fork_cost = 1'000'000'000;
-    flags.read({"--cost", "steps|time", "Exact evaluator steps, or the measured time of all phases (default: steps)"},
+    flags.read({"--cost", "steps|time", "Counted steps, which repeat exactly, or measured time (default: steps)"},
                [this](const std::string& value) {
                  request_.capture.unit =
                      parse_choice(value, {"steps", "time"}) == 0 ? sim::Unit::steps : sim::Unit::nanoseconds;
@@ -122,6 +151,8 @@ class StudyCommand final : public Command {
   }
 
   void require_sense(const std::vector<driver::Program>& programs) {
+    if (limits_.most_span_growth && baseline_.empty())
+      throw UsageError("--max-span-growth needs --baseline, the JSON of an earlier study");
     if (request_.is_together && (programs.empty() || !request_.sizes.empty()))
       throw UsageError("--together takes entries, folders and suites, and no --scaling");
     const std::size_t count =
@@ -136,6 +167,8 @@ class StudyCommand final : public Command {
   driver::Selection selection_;
   driver::StudyRequest request_;
   reports::StudyLayout layout_;
+  sim::StudyLimits limits_;
+  std::string baseline_;
   std::string json_;
   std::string csv_;
   std::string markdown_;

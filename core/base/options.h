@@ -10,6 +10,8 @@
 
 namespace hopacsota::core {
 
+struct Probe;
+
 /// The phase whose output a build gives.
 enum class Emit : std::uint8_t { packages, tokens, syntax, types, lowered, residual, code };
 
@@ -52,6 +54,8 @@ struct BuildOptions {
   Limits limits;
   Emit emit = Emit::code;
   DiagnosticsFormat diagnostics = DiagnosticsFormat::text;
+  /// Null unless a study watches the build.
+  Probe* probe = nullptr;
 
   Validation chosen_validation() const { return validation.value_or(dialect->default_validation); }
 };

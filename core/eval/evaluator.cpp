@@ -7,14 +7,13 @@
 namespace hopacsota::core::eval {
 namespace {
 
-constexpr std::int64_t steps_between_polls = 4096;
 /// Estimates, since a limit must be met at the same place with any compiler and under any policy.
 constexpr std::size_t bytes_of_a_reference = 128;
 constexpr std::size_t stack_bytes_of_a_level = 512;
 
-std::int64_t fuel_until_poll(const Limits& limits, std::uint64_t steps) {
-  return static_cast<std::int64_t>(
-      std::min<std::uint64_t>(steps_between_polls, limits.steps - std::min(steps, limits.steps)));
+std::int64_t fuel_until_poll(const Program& program, std::uint64_t steps) {
+  const Limits& limits = program.limits;
+  return static_cast<std::int64_t>(std::min(program.steps_between_polls, limits.steps - std::min(steps, limits.steps)));
 }
 
 }  // namespace
@@ -25,7 +24,7 @@ Evaluator::Evaluator(const Program& program, sched::Body& body, Name backend, lo
       body_(body),
       stack_(body.stack()),
       cursor_{.at = at, .enclosing = at},
-      fuel_(fuel_until_poll(program.limits, body.steps())),
+      fuel_(fuel_until_poll(program, body.steps())),
       reported_fuel_(fuel_),
       backend_(backend) {}
 
@@ -75,7 +74,16 @@ sched::Site Evaluator::site() {
 
 void Evaluator::report_steps() { body_.spend(std::exchange(reported_fuel_, fuel_) - fuel_); }
 
+[[gnu::cold]] void Evaluator::sample_calls() const {
+  std::vector<Probe::Function> functions;
+  functions.reserve(cursor_.calls);
+  for (const Call& call : std::span(calls_).first(cursor_.calls))
+    functions.push_back({call.callee->name, code_[call.callee->at]});
+  program_.sampler->sample(program_.sources, functions, program_.steps_between_polls - fuel_);
+}
+
 void Evaluator::refuel() {
+  if (program_.sampler != nullptr) sample_calls();
   report_steps();
   const Limits& limits = program_.limits;
   if (body_.steps() > limits.steps) {
@@ -88,7 +96,7 @@ void Evaluator::refuel() {
     fail_runaway(ErrorCode::memory_limit, fmt::format("this body takes more than {} MiB", limits.body_mebibytes),
                  "split it with join points; if it does end, raise --max-body-memory");
   }
-  fuel_ = reported_fuel_ = fuel_until_poll(limits, body_.steps());
+  fuel_ = reported_fuel_ = fuel_until_poll(program_, body_.steps());
   body_.poll(bytes);
 }
 

@@ -205,6 +205,7 @@ class Evaluator {
       fail_depth_limit();
   }
   void refuel();
+  void sample_calls() const;
   /// The memory that outlasts the body, and all that it has now.
   std::size_t kept_bytes() const { return builder_.bytes() + lasting_bytes_; }
   std::size_t held_bytes() { return kept_bytes() + heap_.arena().capacity() + slot_chunks_.capacity(); }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
 #include "core/base/options.h"
+#include "core/base/probe.h"
 #include "core/code/code.h"
 #include "core/diagnostics/sources.h"
 #include "core/eval/bodies.h"
@@ -23,6 +25,7 @@ struct Program {
         names(interned_names),
         dialect(*options.dialect),
         limits(options.limits),
+        sampler(options.probe != nullptr && options.probe->sample ? options.probe : nullptr),
         validation(options.chosen_validation()),
         backend(name(row_of(options.backend).switch_name)),
         strings_are_bytes(row_of(options.backend).strings_are_bytes || dialect.strings_are_utf8),
@@ -37,6 +40,9 @@ struct Program {
   sched::Interner& names;
   const Dialect& dialect;
   Limits limits;
+  /// Null unless a study samples the calls, which it does at each poll.
+  const Probe* sampler;
+  std::uint64_t steps_between_polls = std::min<std::uint64_t>(4096, sampler != nullptr ? sampler->period : UINT64_MAX);
   Validation validation;
   /// The backend of the build, as backend switches spell it.
   Name backend;

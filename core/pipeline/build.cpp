@@ -69,6 +69,8 @@ class Compilation {
   }
 
   void deliver(std::string text) {
+    if (options_.probe != nullptr && !options_.dialect->absent_arm_markers.empty())
+      options_.probe->searched_bytes = text.size();
     for (const std::string_view marker : options_.dialect->absent_arm_markers) {
       const std::size_t at = text.find(marker);
       if (at == std::string::npos) continue;
@@ -98,6 +100,11 @@ class Compilation {
 
 sched::Outcome compile(sched::Engine& engine, const AnalysisView& view, const BuildOptions& options, Defect defect) {
   const Analysis& analysis = view.analysis;
+  if (Probe* probe = options.probe) {
+    probe->files = analysis.sources.files().size();
+    probe->source_bytes = 0;
+    for (const SourceFile& file : analysis.sources.files()) probe->source_bytes += file.text.size();
+  }
   if (analysis.status == "ok" && options.emit >= Emit::residual)
     return Compilation(engine, view, options, defect).run();
   return {analysis.status, analysis.emitted, {}, render(analysis.diagnostics, analysis.sources, options.diagnostics)};

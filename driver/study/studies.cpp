@@ -5,8 +5,10 @@
 #include <set>
 
 #include "driver/dialect_hint.h"
+#include "driver/study/inlined.h"
 #include "driver/study/packages.h"
 #include "driver/study/techniques.h"
+#include "driver/study/weights.h"
 #include "driver/workloads.h"
 #include "os/scratch_folder.h"
 #include "policies/policies.h"
@@ -17,6 +19,22 @@
 
 namespace hopacsota::driver {
 namespace {
+
+/// Takes a scratch folder out of names and positions, so that the reports are the same from run to run.
+void leave_out(std::string_view folder, sim::TaskGraph& graph) {
+  const auto shorten = [&](std::string& text) {
+    if (const std::size_t at = text.find(folder); at != std::string::npos) text.erase(0, at + folder.size());
+  };
+  for (sim::Origin& origin : graph.origins) {
+    shorten(origin.name);
+    shorten(origin.position);
+    for (sim::Inlined& function : origin.inlined) shorten(function.position);
+  }
+  if (!graph.whole_build) return;
+  auto whole_build = std::make_shared<sim::TaskGraph>(*graph.whole_build);
+  leave_out(folder, *whole_build);
+  graph.whole_build = std::move(whole_build);
+}
 
 class Student {
  public:
@@ -63,7 +81,7 @@ class Student {
     return program;
   }
 
-  /// A build that stops early has no bodies, or only those of the front end, which take no steps.
+  /// A build that stops early has no bodies, or only those of the front end, which take none of the evaluator's steps.
   void require_work(const Program& program) const {
     const core::Emit emit = program.options.emit;
     if (request_.is_together && emit < core::Emit::types)
@@ -85,24 +103,27 @@ class Student {
     }
   }
 
-  /// `scratch` is left out of positions, so that the reports are the same from run to run.
+  /// `scratch` is the folder of a generated package, which ends by construction, however large it is.
   void study_program(const Program& program, std::string_view scratch = {}) {
     require_work(program);
-    const sched::Workload workload = workload_for(program.options);
-    sim::Capture capture = sim::capture(workload, request_.capture);
+    core::BuildOptions options = program.options;
+    if (core::Limits& limits = options.limits; !scratch.empty())
+      limits.bodies = limits.build_steps = limits.build_mebibytes = UINT64_MAX >> 20;
+    sim::Capture capture = capture_program(options, request_.capture);
     const sched::Outcome& outcome = capture.execution.outcome;
     if (outcome.status != "ok") return report_unbuilt(program, outcome);
     capture.graph.settings = named_settings(program.options);
-    for (sim::Origin& origin : capture.graph.origins) {
-      for (std::string* text : {&origin.name, &origin.position}) {
-        if (const std::size_t at = text->find(scratch); at != std::string::npos) text->erase(0, at + scratch.size());
-      }
+    if (request_.names_inlined) {
+      const bool has_steps = request_.capture.unit == sim::Unit::steps;
+      name_inlined_functions(options, has_steps ? capture.graph.shape.work() : capture.execution.statistics.steps,
+                             capture.graph);
     }
+    if (!scratch.empty()) leave_out(scratch, capture.graph);
     sim::StudyOptions model = model_for_spiral(request_.model);
-    model.alternatives = alternatives_to(program.options, capture, request_.capture);
+    model.alternatives = alternatives_to(options, capture, request_.capture);
     sim::Study& study = add(program.row.name, capture.graph, model);
     if (request_.measures)
-      study.measurements = sim::measure(workload, study, policies::core_count(), request_.capture.repeat);
+      sim::add_measurements(workload_for(options), study, policies::core_count(), request_.capture.repeat);
   }
 
   void report_unbuilt(const Program& program, const sched::Outcome& outcome) {
@@ -159,9 +180,6 @@ class Student {
         recipe.shape = shape;
         recipe.modules = modules;
         Program program{{}, settings_.options_for(write_package(recipe, folder.path()))};
-        // It ends by construction, however large it is.
-        core::Limits& limits = program.options.limits;
-        limits.bodies = limits.build_steps = limits.build_mebibytes = UINT64_MAX >> 20;
         program.row.name = fmt::format("{}, {} module{}", generate::shape_names[static_cast<std::size_t>(shape)],
                                        reports::grouped(modules), modules == 1 ? "" : "s");
         study_program(program, folder.path().filename().string() + '/');

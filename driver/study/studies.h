@@ -14,6 +14,8 @@ struct StudyRequest {
   sim::StudyOptions model;
   /// What the front end spends is no evaluator's step.
   sim::CaptureOptions capture = {.repeat = 5, .stepless_phases = {"analyze"}};
+  /// Fills `Origin::inlined`, which takes one more build.
+  bool names_inlined = true;
   /// Also runs on real threads.
   bool measures = false;
   /// The programs that build are studied as one build, in which they share their bodies.

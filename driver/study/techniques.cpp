@@ -1,6 +1,6 @@
 #include "driver/study/techniques.h"
 
-#include "driver/workloads.h"
+#include "driver/study/weights.h"
 
 namespace hopacsota::driver {
 namespace {
@@ -35,10 +35,11 @@ std::vector<sim::Alternative> alternatives_to(core::BuildOptions options, const 
                                               const sim::CaptureOptions& how) {
   if (options.chosen_validation() == core::Validation::cached) return {};
   options.validation = core::Validation::cached;
-  sim::Capture cached = sim::capture(workload_for(std::move(options)), how);
+  sim::Capture cached = capture_program(std::move(options), how);
   if (cached.execution.outcome.status != "ok") return {};
   if (cached.execution.statistics.bodies == captured.execution.statistics.bodies) return {};
-  return {{"cache-validation", "cache the validations, with --validation cached", std::move(cached.graph.shape)}};
+  return {{"cache-validation", "cache the validations, with --validation cached", std::move(cached.graph.shape),
+           cached.graph.whole_build}};
 }
 
 }  // namespace hopacsota::driver

@@ -19,7 +19,8 @@ void find_parents(const Shape& shape, std::vector<BodyTable::Row>& rows) {
       for (meet(root); !path.empty();) {
         const BodyIndex body = path.back().first;
         if (path.back().second < shape.references(body).size()) {
-          meet(shape.references(body)[path.back().second++].target);
+          const Reference& reference = shape.references(body)[path.back().second++];
+          if (reference.need != Need::trail) meet(reference.target);
           continue;
         }
         path.pop_back();
@@ -56,7 +57,7 @@ BodyTable body_table_of(const TaskGraph& graph, std::span<const Cause> critical_
     row.is_annotated = announces[body] || row.parent;
     if (body < graph.keys.size()) row.key = graph.keys[body];
     for (const Reference& reference : shape.references(body)) {
-      if (reference.need == Need::announce) continue;
+      if (reference.need == Need::announce || reference.need == Need::trail) continue;
       const bool waits = reference.need == Need::await && !announces[reference.target];
       (waits ? row.waited_for : row.not_waited_for).push_back(reference.target);
     }

@@ -41,7 +41,6 @@ class GraphBuilder final : public sched::EventConsumer {
 
   /// A body of the current phase. Its references arrive between those of the bodies under it.
   struct Draft {
-    sched::BodyId id;
     Origin origin;
     Cost cost = 0;
     std::vector<Reference> references = {};
@@ -74,7 +73,7 @@ class GraphBuilder final : public sched::EventConsumer {
     open_.push_back(index);
     sched::Description description = event.kind->describe(event.key);
     drafts_.push_back(
-        {event.body, {std::string(event.kind->name()), std::move(description.name), std::move(description.position)}});
+        {{std::string(event.kind->name()), std::move(description.name), std::move(description.position)}});
     if (options_->wants_keys) drafts_.back().key = event.kind->describe_key(event.key);
   }
 
@@ -85,13 +84,8 @@ class GraphBuilder final : public sched::EventConsumer {
 
   void end_phase(const Event& event) {
     pass_time(event.nanoseconds);
-    const bool is_counted = unit_ != Unit::steps || std::ranges::count(options_->stepless_phases, phase_) == 0;
-    if (is_counted && std::ranges::any_of(drafts_, &Draft::cost)) {
-      graph_.shape.stages.push_back({phase_, {static_cast<BodyIndex>(graph_.shape.size())}});
-      for (Draft& draft : drafts_) add_body(draft);
-    } else {
-      for (const Draft& draft : drafts_) index_of(draft.id) = none;
-    }
+    if (!drafts_.empty()) graph_.shape.stages.push_back({phase_, {static_cast<BodyIndex>(graph_.shape.size())}});
+    for (Draft& draft : drafts_) add_body(draft);
     drafts_.clear();
     open_.clear();
   }
@@ -99,13 +93,14 @@ class GraphBuilder final : public sched::EventConsumer {
   void add_serial_stage(const std::string& name, Cost nanoseconds) {
     if (unit_ == Unit::steps || nanoseconds <= counted_until_) return;
     graph_.shape.stages.push_back({name, {static_cast<BodyIndex>(graph_.shape.size())}});
-    Draft draft{sched::BodyId::none, {"serial", name, ""}, nanoseconds - counted_until_};
+    Draft draft{{"serial", name, ""}, nanoseconds - counted_until_};
     add_body(draft);
   }
 
   void add_body(Draft& draft) {
-    const auto& [kind, name, position] = draft.origin;
-    const auto [origin, is_new] = origins_.try_emplace(kind + '\n' + name + '\n' + position, graph_.origins.size());
+    const Origin& own = draft.origin;
+    const auto [origin, is_new] =
+        origins_.try_emplace(own.kind + '\n' + own.name + '\n' + own.position, graph_.origins.size());
     if (is_new) graph_.origins.push_back(std::move(draft.origin));
     graph_.shape.add_body(origin->second, draft.cost);
     if (options_->wants_keys) graph_.keys.push_back(std::move(draft.key));
@@ -125,12 +120,74 @@ class GraphBuilder final : public sched::EventConsumer {
   Cost counted_until_ = 0;
 };
 
+/// Whether each body counts. One that does not takes those below it along, and so does a stage that costs nothing.
+std::vector<bool> counted_bodies(const TaskGraph& all, const CaptureOptions& options) {
+  const Shape& shape = all.shape;
+  const auto is_listed = [&](const std::vector<std::string>& list, const std::string& name) {
+    return options.unit == Unit::steps && std::ranges::count(list, name) > 0;
+  };
+  const auto has_steps = [&](BodyIndex body) {
+    return !is_listed(options.stepless_kinds, all.origins[shape.origin(body)].kind);
+  };
+  std::vector<bool> is_counted(shape.size());
+  for (const Stage& stage : shape.stages) {
+    const BodyIndex root = stage.roots[0];
+    if (is_listed(options.stepless_phases, stage.name) || !has_steps(root)) continue;
+    std::vector<BodyIndex> reached{root};
+    is_counted[root] = true;
+    Cost work = 0;
+    for (std::size_t next = 0; next < reached.size(); ++next) {
+      work += shape.cost(reached[next]);
+      for (const Reference& reference : shape.references(reached[next])) {
+        if (reference.target < root || is_counted[reference.target] || !has_steps(reference.target)) continue;
+        is_counted[reference.target] = true;
+        reached.push_back(reference.target);
+      }
+    }
+    for (const BodyIndex body : reached) is_counted[body] = work > 0;
+  }
+  return is_counted;
+}
+
+TaskGraph only(const TaskGraph& all, const std::vector<bool>& is_counted) {
+  constexpr std::uint32_t absent = UINT32_MAX;
+  std::vector<BodyIndex> bodies(all.shape.size(), absent);
+  for (BodyIndex body = 0, kept = 0; body < bodies.size(); ++body) {
+    if (is_counted[body]) bodies[body] = kept++;
+  }
+  std::vector<OriginIndex> origins(all.origins.size(), absent);
+  TaskGraph graph{.shape = {}, .origins = {}, .unit = all.unit};
+  for (BodyIndex body = 0; body < bodies.size(); ++body) {
+    if (!is_counted[body]) continue;
+    OriginIndex& origin = origins[all.shape.origin(body)];
+    if (origin == absent) {
+      origin = graph.origins.size();
+      graph.origins.push_back(all.origins[all.shape.origin(body)]);
+    }
+    graph.shape.add_body(origin, all.shape.cost(body));
+    if (!all.keys.empty()) graph.keys.push_back(all.keys[body]);
+    for (const auto& [offset, target, need] : all.shape.references(body)) {
+      if (is_counted[target]) graph.shape.add_reference({offset, bodies[target], need});
+    }
+  }
+  for (const Stage& stage : all.shape.stages) {
+    if (is_counted[stage.roots[0]]) graph.shape.stages.push_back({stage.name, {bodies[stage.roots[0]]}});
+  }
+  return graph;
+}
+
 Capture capture_once(const sched::Workload& workload, const CaptureOptions& options) {
   GraphBuilder builder(options);
   const auto start = std::chrono::steady_clock::now();
   Capture result{sched::execute(workload, options.policy, &builder), {}};
   const std::chrono::nanoseconds elapsed = std::chrono::steady_clock::now() - start;
-  if (result.execution.outcome.status == "ok") result.graph = std::move(builder).finish(elapsed.count());
+  if (result.execution.outcome.status != "ok") return result;
+  const TaskGraph all = std::move(builder).finish(elapsed.count());
+  result.graph = only(all, counted_bodies(all, options));
+  if (!options.weights) return result;
+  const SerialWork serial = options.serial_work ? options.serial_work(result.execution) : SerialWork{};
+  result.graph.whole_build = std::make_shared<const TaskGraph>(
+      options.unit == Unit::steps ? whole_build_of(all, *options.weights, serial) : with_phases(all, *options.weights));
   return result;
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <optional>
 
 #include "sched/execute.h"
-#include "sim/graph/graph.h"
+#include "sim/graph/whole_build.h"
 
 namespace hopacsota::sim {
 
@@ -30,6 +32,12 @@ struct CaptureOptions {
   std::vector<std::string> stepless_phases = {};
   /// Fills `TaskGraph::keys`.
   bool wants_keys = false;
+  /// As `stepless_phases`, for the bodies of these kinds and those below them.
+  std::vector<std::string> stepless_kinds = {};
+  /// If there are any, `TaskGraph::whole_build` is filled, with the stepless phases and kinds too.
+  std::optional<Weights> weights = {};
+  /// Asked after the build.
+  std::function<SerialWork(const sched::Execution&)> serial_work = nullptr;
 };
 
 /// Runs a build, and takes its graph from the engine's events.

@@ -11,7 +11,6 @@
 namespace hopacsota::sim {
 namespace {
 
-constexpr std::size_t most_chains = 3;
 constexpr std::size_t origins_per_technique = 3;
 /// Advice has to take more than one part in this many off the span.
 constexpr Cost least_gain = 1000;
@@ -101,7 +100,7 @@ class Adviser {
       simulate(alternative.shape, advice);
       if (advice.span < unlimited.makespan) chains[0].advice.push_back(std::move(advice));
     }
-    while (best && chains.size() < most_chains && trials_left_ > 0) {
+    while (best && chains.size() < options_.most_chains && trials_left_ > 0) {
       best = advise(chains.emplace_back(), best->shape, best->unlimited);
     }
     for (Chain& chain : chains) std::ranges::stable_sort(chain.advice, is_better);

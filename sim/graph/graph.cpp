@@ -3,12 +3,13 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <tuple>
 #include <utility>
 
 namespace hopacsota::sim {
 
 std::string_view spelling(Need need) {
-  static constexpr std::array<std::string_view, 4> spellings = {"fork", "await", "expect", "announce"};
+  static constexpr std::array<std::string_view, 5> spellings = {"fork", "await", "expect", "announce", "trail"};
   return spellings[static_cast<std::size_t>(need)];
 }
 
@@ -24,6 +25,15 @@ BodyIndex Shape::add_body(OriginIndex origin, Cost cost) {
 void Shape::add_reference(Reference reference) {
   references_.push_back(reference);
   ++bodies_.back().references;
+}
+
+bool TaskGraph::operator==(const TaskGraph& other) const {
+  const auto own_parts = [](const TaskGraph& graph) {
+    return std::tie(graph.shape, graph.origins, graph.unit, graph.settings, graph.keys, graph.counts,
+                    graph.units_per_step);
+  };
+  return own_parts(*this) == own_parts(other) &&
+         (whole_build && other.whole_build ? *whole_build == *other.whole_build : whole_build == other.whole_build);
 }
 
 std::string TaskGraph::describe(BodyIndex body) const {

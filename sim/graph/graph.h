@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -26,6 +27,8 @@ enum class Need : std::uint8_t {
   expect,
   /// Made by a body to itself: its answer is known from here on, and the rest of it is forked.
   announce,
+  /// The caller goes on once the body has ended, and does not start it. This is how the merge follows the others.
+  trail,
 };
 
 std::string_view spelling(Need need);
@@ -39,14 +42,61 @@ struct Reference {
   bool operator==(const Reference&) const = default;
 };
 
+/// A function that ran inside some bodies, and the steps that a sample found it to take there.
+struct Inlined {
+  std::string name;
+  std::string position;
+  /// With all that it inlines in turn, and without.
+  Cost steps = 0;
+  Cost own_steps = 0;
+
+  bool operator==(const Inlined&) const = default;
+};
+
 /// What the bodies made from one piece of source have in common.
 struct Origin {
   std::string kind;
   std::string name;
   /// `file:line:column`, or empty.
   std::string position;
+  /// Only in a whole build.
+  std::string phase = {};
+  /// The heaviest first.
+  std::vector<Inlined> inlined = {};
 
   bool operator==(const Origin&) const = default;
+};
+
+/// How much there is of one kind of work.
+struct Count {
+  std::string kind;
+  Cost steps = 0;
+  Cost bodies = 0;
+  Cost references = 0;
+
+  bool operator==(const Count&) const = default;
+};
+
+/// What each step, body and reference of one kind costs.
+struct Weight {
+  std::string kind = {};
+  /// What reports count it under.
+  std::string phase = {};
+  Cost step = 0;
+  Cost body = 0;
+  Cost reference = 0;
+
+  Cost of(Cost steps, Cost bodies, Cost references) const {
+    return step * steps + body * bodies + reference * references;
+  }
+  bool operator==(const Weight&) const = default;
+};
+
+struct WeighedCount {
+  Count count;
+  Weight weight;
+
+  bool operator==(const WeighedCount&) const = default;
 };
 
 /// A part of a build that starts when all that came before it has ended.
@@ -124,6 +174,11 @@ struct TaskGraph {
   std::vector<std::pair<std::string, std::string>> settings = {};
   /// For each body, what it was specialized to; or none at all. A file does not keep them.
   std::vector<std::string> keys = {};
+  /// The same build with every phase in it, if that is known.
+  std::shared_ptr<const TaskGraph> whole_build = nullptr;
+  /// Only in a whole build: what its costs were made from, and about what one step of the other graph is in its unit.
+  std::vector<WeighedCount> counts = {};
+  Cost units_per_step = 1;
 
   /// `body 12 (name)`, for messages.
   std::string describe(BodyIndex body) const;
@@ -131,7 +186,7 @@ struct TaskGraph {
   /// scheduling.
   void validate() const;
 
-  bool operator==(const TaskGraph&) const = default;
+  bool operator==(const TaskGraph& other) const;
 };
 
 }  // namespace hopacsota::sim

@@ -7,6 +7,8 @@
 #include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <optional>
+#include <utility>
 
 #include "sim/graph/graph_files.h"
 
@@ -49,6 +51,24 @@ enum class Slot : std::uint8_t {
   setting,
   setting_name,
   setting_value,
+  phase,
+  functions,
+  function,
+  function_name,
+  function_position,
+  function_steps,
+  function_own_steps,
+  units_per_step,
+  counts,
+  count,
+  count_kind,
+  count_phase,
+  count_steps,
+  count_bodies,
+  count_references,
+  step_weight,
+  body_weight,
+  reference_weight,
 };
 
 enum class Form : std::uint8_t { object, array, tuple, text, number, index };
@@ -77,6 +97,22 @@ constexpr std::array rules = {
     Rule{Slot::origin, "kind", Slot::kind, Form::text},
     Rule{Slot::origin, "name", Slot::name, Form::text},
     Rule{Slot::origin, "position", Slot::position, Form::text},
+    Rule{Slot::origin, "phase", Slot::phase, Form::text},
+    Rule{Slot::origin, "inlined", Slot::functions, Form::array},
+    Rule{Slot::functions, "", Slot::function, Form::object},
+    Rule{Slot::function, "name", Slot::function_name, Form::text},
+    Rule{Slot::function, "position", Slot::function_position, Form::text},
+    Rule{Slot::function, "steps", Slot::function_steps, Form::number},
+    Rule{Slot::function, "own_steps", Slot::function_own_steps, Form::number},
+    Rule{Slot::counts, "", Slot::count, Form::object},
+    Rule{Slot::count, "kind", Slot::count_kind, Form::text},
+    Rule{Slot::count, "phase", Slot::count_phase, Form::text},
+    Rule{Slot::count, "steps", Slot::count_steps, Form::number},
+    Rule{Slot::count, "bodies", Slot::count_bodies, Form::number},
+    Rule{Slot::count, "references", Slot::count_references, Form::number},
+    Rule{Slot::count, "step_weight", Slot::step_weight, Form::number},
+    Rule{Slot::count, "body_weight", Slot::body_weight, Form::number},
+    Rule{Slot::count, "reference_weight", Slot::reference_weight, Form::number},
     Rule{Slot::stages, "", Slot::stage, Form::object},
     Rule{Slot::stage, "name", Slot::stage_name, Form::text},
     Rule{Slot::stage, "roots", Slot::roots, Form::array, true},
@@ -91,10 +127,13 @@ constexpr std::array rules = {
     Rule{Slot::document, "origins", Slot::origins, Form::array},
     Rule{Slot::document, "stages", Slot::stages, Form::array, true},
     Rule{Slot::document, "bodies", Slot::bodies, Form::array, true},
+    Rule{Slot::document, "units_per_step", Slot::units_per_step, Form::number},
+    Rule{Slot::document, "counts", Slot::counts, Form::array},
+    Rule{Slot::document, "whole_build", Slot::document, Form::object},
 };
 constexpr Rule ignoring{Slot::ignored, "", Slot::ignored, Form::array};
 
-constexpr std::uint32_t bit(Slot slot) { return std::uint32_t{1} << static_cast<int>(slot); }
+constexpr std::uint64_t bit(Slot slot) { return std::uint64_t{1} << static_cast<int>(slot); }
 
 constexpr std::array<std::string_view, 6> form_names = {"an object",
                                                         "an array",
@@ -105,7 +144,8 @@ constexpr std::array<std::string_view, 6> form_names = {"an object",
 
 class Reader final : public nlohmann::json_sax<json> {
  public:
-  TaskGraph finish() && {
+  /// Of the innermost document.
+  TaskGraph finish() {
     if (!has_origins_) graph_.origins.resize(graph_.shape.size());
     graph_.validate();
     return std::move(graph_);
@@ -137,6 +177,15 @@ class Reader final : public nlohmann::json_sax<json> {
         break;
       case Slot::cost: cost_ = value; break;
       case Slot::root: graph_.shape.stages.back().roots.push_back(value); break;
+      case Slot::function_steps: graph_.origins.back().inlined.back().steps = value; break;
+      case Slot::function_own_steps: graph_.origins.back().inlined.back().own_steps = value; break;
+      case Slot::units_per_step: graph_.units_per_step = value; break;
+      case Slot::count_steps: graph_.counts.back().count.steps = value; break;
+      case Slot::count_bodies: graph_.counts.back().count.bodies = value; break;
+      case Slot::count_references: graph_.counts.back().count.references = value; break;
+      case Slot::step_weight: graph_.counts.back().weight.step = value; break;
+      case Slot::body_weight: graph_.counts.back().weight.body = value; break;
+      case Slot::reference_weight: graph_.counts.back().weight.reference = value; break;
       default:
         if (value != format_version) fail(fmt::format("this program reads version {}, not {}", format_version, value));
     }
@@ -151,6 +200,11 @@ class Reader final : public nlohmann::json_sax<json> {
       case Slot::kind: graph_.origins.back().kind = value; break;
       case Slot::name: graph_.origins.back().name = value; break;
       case Slot::position: graph_.origins.back().position = value; break;
+      case Slot::phase: graph_.origins.back().phase = value; break;
+      case Slot::function_name: graph_.origins.back().inlined.back().name = value; break;
+      case Slot::function_position: graph_.origins.back().inlined.back().position = value; break;
+      case Slot::count_kind: graph_.counts.back().count.kind = graph_.counts.back().weight.kind = value; break;
+      case Slot::count_phase: graph_.counts.back().weight.phase = value; break;
       case Slot::stage_name: graph_.shape.stages.back().name = value; break;
       case Slot::setting_name: graph_.settings.back().first = value; break;
       case Slot::setting_value: graph_.settings.back().second = value; break;
@@ -177,6 +231,9 @@ class Reader final : public nlohmann::json_sax<json> {
       graph_.origins.emplace_back();
       has_origins_ = true;
     }
+    if (rule.slot == Slot::document && !open_.empty()) open_whole_build();
+    if (rule.slot == Slot::function) graph_.origins.back().inlined.emplace_back();
+    if (rule.slot == Slot::count) graph_.counts.emplace_back();
     if (rule.slot == Slot::setting) graph_.settings.emplace_back();
     if (rule.slot == Slot::stage) graph_.shape.stages.emplace_back();
     if (rule.slot == Slot::body) origin_ = graph_.shape.size();
@@ -207,8 +264,16 @@ class Reader final : public nlohmann::json_sax<json> {
     const Rule* rule;
     const Rule* child = &ignoring;
     std::size_t count = 0;
-    std::uint32_t seen = 0;
+    std::uint64_t seen = 0;
   };
+
+  /// The document that holds the whole build which is being read.
+  struct Outer {
+    TaskGraph graph;
+    bool has_origins;
+  };
+
+  static TaskGraph empty_graph() { return {.shape = {}, .origins = {}, .unit = "units"}; }
 
   /// The rule of the value that starts now.
   const Rule& next() {
@@ -236,14 +301,31 @@ class Reader final : public nlohmann::json_sax<json> {
       for (const Reference& reference : references_) graph_.shape.add_reference(reference);
       references_.clear();
     }
+    if (open.rule->slot == Slot::document && outer_) close_whole_build(*outer_);
     return true;
   }
 
+  void open_whole_build() {
+    if (outer_) fail("a whole build has none of its own");
+    outer_ = Outer{std::exchange(graph_, empty_graph()), std::exchange(has_origins_, false)};
+  }
+
+  void close_whole_build(Outer& outer) {
+    try {
+      outer.graph.whole_build = std::make_shared<const TaskGraph>(finish());
+    } catch (const BadGraph& error) {
+      fail(error.what());
+    }
+    graph_ = std::move(outer.graph);
+    has_origins_ = outer.has_origins;
+    outer_.reset();
+  }
+
   Need need_spelled(std::string_view text) const {
-    for (const Need need : {Need::fork, Need::await, Need::expect, Need::announce}) {
+    for (const Need need : {Need::fork, Need::await, Need::expect, Need::announce, Need::trail}) {
       if (text == spelling(need)) return need;
     }
-    fail(R"(expected "fork", "await", "expect" or "announce")");
+    fail(R"(expected "fork", "await", "expect", "announce" or "trail")");
   }
 
   bool other(std::string_view found) { return mismatch(next(), found); }
@@ -263,7 +345,8 @@ class Reader final : public nlohmann::json_sax<json> {
     throw BadGraph(place.empty() ? std::string(message) : fmt::format("{}: {}", place.substr(1), message));
   }
 
-  TaskGraph graph_{.shape = {}, .origins = {}, .unit = "units"};
+  TaskGraph graph_ = empty_graph();
+  std::optional<Outer> outer_;
   bool has_origins_ = false;
   std::vector<Open> open_;
   // The body being read.
@@ -281,7 +364,7 @@ std::string json_string(const std::string& text) {
 TaskGraph read_json_graph(std::string_view text) {
   Reader reader;
   json::sax_parse(text, &reader);
-  return std::move(reader).finish();
+  return reader.finish();
 }
 
 std::string json_text(const TaskGraph& graph) {
@@ -294,8 +377,15 @@ std::string json_text(const TaskGraph& graph) {
     text += fmt::format(R"({}{{"name":{},"value":{}}})", comma(), json_string(name), json_string(value));
   text += "],\n\"origins\":[";
   for (const Origin& origin : graph.origins) {
-    text += fmt::format("{}\n{{\"kind\":{},\"name\":{},\"position\":{}}}", comma(), json_string(origin.kind),
+    text += fmt::format("{}\n{{\"kind\":{},\"name\":{},\"position\":{}", comma(), json_string(origin.kind),
                         json_string(origin.name), json_string(origin.position));
+    if (!origin.phase.empty()) text += fmt::format(R"(,"phase":{})", json_string(origin.phase));
+    for (const Inlined& function : origin.inlined) {
+      text += fmt::format(R"(,{}{{"name":{},"position":{},"steps":{},"own_steps":{}}})",
+                          &function == origin.inlined.data() ? R"("inlined":[)" : "", json_string(function.name),
+                          json_string(function.position), function.steps, function.own_steps);
+    }
+    text += fmt::format("{}}}", origin.inlined.empty() ? "" : "]");
   }
   text += "],\n\"stages\":[";
   for (const Stage& stage : graph.shape.stages) {
@@ -311,7 +401,14 @@ std::string json_text(const TaskGraph& graph) {
     }
     text += "]}";
   }
-  text += "]}\n";
+  if (!graph.counts.empty()) text += fmt::format("],\n\"units_per_step\":{},\"counts\":[", graph.units_per_step);
+  for (const auto& [count, weight] : graph.counts) {
+    text += fmt::format("{}\n{{\"kind\":{},\"phase\":{},", comma(), json_string(count.kind), json_string(weight.phase));
+    text += fmt::format(R"("steps":{},"bodies":{},"references":{},)", count.steps, count.bodies, count.references);
+    text += fmt::format(R"("step_weight":{},"body_weight":{},"reference_weight":{}}})", weight.step, weight.body,
+                        weight.reference);
+  }
+  text += fmt::format("]{}}}\n", graph.whole_build ? ",\n\"whole_build\":" + json_text(*graph.whole_build) : "");
   return text;
 }
 

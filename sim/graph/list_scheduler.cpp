@@ -51,6 +51,8 @@ class Simulation {
     std::uint32_t segment = 0;
     std::uint32_t worker = none;
     BodyIndex first_waiter = none;
+    /// Those that wait for its end rather than its answer.
+    BodyIndex first_trailer = none;
     BodyIndex next_waiter = none;
     /// The caller whose worker it has borrowed.
     BodyIndex host = none;
@@ -122,6 +124,10 @@ class Simulation {
       if (!progress.has_run && spend(body, graph_.segment_cost(body, progress.segment), progress.has_run)) return;
       if (progress.segment == references.size()) return end(body);
       const Reference& reference = references[progress.segment];
+      if (reference.need == Need::trail) {
+        if (must_trail(body, reference.target)) return leave(body);
+        continue;
+      }
       Progress& target = bodies_[reference.target];
       const bool forks = reference.need == Need::announce ? progress.host != none
                                                           : reference.need != Need::await && !target.is_started;
@@ -130,9 +136,7 @@ class Simulation {
         return;
       }
 
-      const Cause here{body, progress.segment++};
-      if (detail_ == Detail::everything) schedule_.order.push_back(body);
-      progress.has_run = progress.has_paid_fork = false;
+      const Cause here = end_segment(body);
       if (reference.need == Need::announce) {
         answer(body, here);
         if (!forks || is_small) continue;
@@ -152,6 +156,19 @@ class Simulation {
       }
       if (waits) return leave(body);
     }
+  }
+
+  Cause end_segment(BodyIndex body) {
+    if (detail_ == Detail::everything) schedule_.order.push_back(body);
+    bodies_[body].has_run = bodies_[body].has_paid_fork = false;
+    return {body, bodies_[body].segment++};
+  }
+
+  bool must_trail(BodyIndex body, BodyIndex target) {
+    end_segment(body);
+    if (bodies_[target].has_ended) return false;
+    bodies_[body].next_waiter = std::exchange(bodies_[target].first_trailer, body);
+    return bodies_[body].is_waiting = true;
   }
 
   /// Whether the body has to stop here, to wait for a worker or for the time to pass.
@@ -192,7 +209,11 @@ class Simulation {
 
   void answer(BodyIndex body, Cause cause) {
     bodies_[body].has_answer = true;
-    for (BodyIndex waiter = std::exchange(bodies_[body].first_waiter, none); waiter != none;) {
+    wake_all(bodies_[body].first_waiter, cause);
+  }
+
+  void wake_all(BodyIndex& first, Cause cause) {
+    for (BodyIndex waiter = std::exchange(first, none); waiter != none;) {
       wake(std::exchange(waiter, bodies_[waiter].next_waiter), cause);
     }
   }
@@ -206,6 +227,7 @@ class Simulation {
       schedule_.lives[body].end = now_;
     }
     answer(body, schedule_.last);
+    wake_all(bodies_[body].first_trailer, schedule_.last);
     leave(body);
   }
 
@@ -260,6 +282,7 @@ class Simulation {
     }
     Stall stall{static_cast<BodyIndex>(waiting - bodies_.begin()), {}};
     for (std::vector<bool> seen(graph_.size()); !seen[stall.body]; stall.body = awaited_by(stall.body)) {
+      if (!bodies_[stall.body].is_started) return stall;
       seen[stall.body] = true;
     }
     do {
@@ -312,6 +335,7 @@ Schedule run_list_scheduler(const Shape& graph, const Machine& machine, Detail d
 std::vector<Cost> remaining_paths(const Shape& graph, const Schedule& unlimited) {
   std::vector<Cost> levels(graph.segments());
   std::vector<Cost> after_answer(graph.size());
+  std::vector<Cost> after_end(graph.size());
   std::vector<std::uint32_t> passed(graph.size());
   for (auto step = unlimited.order.rbegin(); step != unlimited.order.rend(); ++step) {
     constexpr std::ptrdiff_t stride = 8;
@@ -328,14 +352,18 @@ std::vector<Cost> remaining_paths(const Shape& graph, const Schedule& unlimited)
     Cost rest = 0;
     if (segment == references.size()) {
       if (std::ranges::count(references, Need::announce, &Reference::need) == 0) rest = after_answer[body];
+      rest = std::max(rest, after_end[body]);
+    } else if (references[segment].need == Need::trail) {
+      rest = levels[index + 1];
     } else if (references[segment].need == Need::announce) {
       rest = std::max(levels[index + 1], after_answer[body]);
     } else {
       rest = std::max(levels[index + 1], levels[graph.first_segment(references[segment].target)]);
     }
     levels[index] = rest + graph.segment_cost(body, segment);
-    if (segment > 0 && references[segment - 1].need == Need::await) {
-      Cost& waited_for = after_answer[references[segment - 1].target];
+    if (const Need need = segment > 0 ? references[segment - 1].need : Need::fork;
+        need == Need::await || need == Need::trail) {
+      Cost& waited_for = (need == Need::await ? after_answer : after_end)[references[segment - 1].target];
       waited_for = std::max(waited_for, levels[index]);
     }
   }

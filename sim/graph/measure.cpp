@@ -33,27 +33,30 @@ double predicted_speedup(const Study& study, const Prediction& prediction, const
   return speedup(work, time);
 }
 
-}  // namespace
+/// By the number of workers.
+using Rounds = std::map<std::size_t, Times>;
 
-std::vector<Measurement> measure(const sched::Workload& workload, const Study& study, std::size_t cores,
-                                 std::size_t repeat) {
-  std::map<std::size_t, Times> rounds = {{1, {}}};
+Rounds time_rounds(const sched::Workload& workload, const Study& study, std::size_t cores, std::size_t repeat) {
+  Rounds rounds = {{1, {}}};
   for (const Prediction& prediction : study.schedules) {
     if (prediction.workers <= cores) rounds[prediction.workers];
   }
   for (std::size_t round = 0; round < repeat; ++round) {
     for (auto& [workers, times] : rounds) time_once(times, workload, workers);
   }
+  return rounds;
+}
 
+std::vector<Measurement> measurements_in(Rounds& rounds, const Study& study, bool is_whole_build) {
   std::vector<std::string> phases;
   for (const StageTotals& stage : study.stages) {
     if (rounds[1].contains(stage.name) && std::ranges::count(phases, stage.name) == 0) phases.push_back(stage.name);
   }
-  if (study.unit == time_unit) phases.emplace_back();
+  if (is_whole_build || study.unit == time_unit) phases.emplace_back();
 
   std::vector<Measurement> measurements;
   for (const Prediction& prediction : study.schedules) {
-    if (prediction.workers > cores) continue;
+    if (!rounds.contains(prediction.workers)) continue;
     for (const std::string& phase : phases) {
       const std::vector<double>& times = rounds[prediction.workers][phase];
       measurements.push_back({prediction.workers, phase, median_of(times), predicted_speedup(study, prediction, phase),
@@ -61,6 +64,20 @@ std::vector<Measurement> measure(const sched::Workload& workload, const Study& s
     }
   }
   return measurements;
+}
+
+}  // namespace
+
+std::vector<Measurement> measure(const sched::Workload& workload, const Study& study, std::size_t cores,
+                                 std::size_t repeat) {
+  Rounds rounds = time_rounds(workload, study, cores, repeat);
+  return measurements_in(rounds, study, false);
+}
+
+void add_measurements(const sched::Workload& workload, Study& study, std::size_t cores, std::size_t repeat) {
+  Rounds rounds = time_rounds(workload, study, cores, repeat);
+  study.measurements = measurements_in(rounds, study, false);
+  if (study.whole_build) study.whole_build->measurements = measurements_in(rounds, *study.whole_build, true);
 }
 
 }  // namespace hopacsota::sim

@@ -15,4 +15,7 @@ namespace hopacsota::sim {
 std::vector<Measurement> measure(const sched::Workload& workload, const Study& study, std::size_t cores,
                                  std::size_t repeat);
 
+/// Fills `Study::measurements` as `measure` does, and from the same rounds those of the study's whole build.
+void add_measurements(const sched::Workload& workload, Study& study, std::size_t cores, std::size_t repeat);
+
 }  // namespace hopacsota::sim

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "sim/graph/chains.h"
+#include "sim/graph/phases.h"
 
 namespace hopacsota::sim {
 namespace {
@@ -71,7 +72,7 @@ void count_by_kind(const TaskGraph& graph, const std::vector<Cause>& path, std::
   const std::vector<bool> announces = announcers_in(shape);
   for (BodyIndex body = 0; body < shape.size(); ++body) {
     for (const Reference& reference : shape.references(body)) {
-      if (reference.need == Need::announce) continue;
+      if (reference.need == Need::announce || reference.need == Need::trail) continue;
       Share& kind = *by_origin[shape.origin(reference.target)];
       ++kind.references;
       if (reference.need == Need::await && !announces[reference.target]) ++kind.waits;
@@ -149,22 +150,7 @@ SlicedSchedule timeline_of(const TaskGraph& graph, const Schedule& unlimited, st
   return timeline;
 }
 
-}  // namespace
-
-std::vector<Technique> general_techniques() {
-  return {{"split", "split this body", Technique::Change::split},
-          {"speculate", "start it speculatively", Technique::Change::early_start}};
-}
-
-double speedup(Cost work, Cost time) { return time == 0 ? 1 : static_cast<double>(work) / static_cast<double>(time); }
-
-double StageTotals::parallelism() const { return speedup(work, span); }
-
-double Study::parallelism() const { return speedup(work, span); }
-
-std::size_t Study::most_workers() const { return std::ranges::max(schedules, {}, &Prediction::workers).workers; }
-
-Study study(const TaskGraph& graph, const StudyOptions& options) {
+Study study_of(const TaskGraph& graph, const StudyOptions& options, bool is_whole_build) {
   const Shape& shape = graph.shape;
   const Schedule unlimited = run_list_scheduler(shape, {}, Detail::everything);
   if (unlimited.stall) refuse(graph, *unlimited.stall);
@@ -184,6 +170,11 @@ Study study(const TaskGraph& graph, const StudyOptions& options) {
   count_by_kind(graph, path, study.kinds);
   if (options.wants_bodies) study.table = body_table_of(graph, path);
   study.settings = graph.settings;
+  if (is_whole_build) {
+    study.phases = phases_of(graph, unlimited, path);
+    study.serial_work = serial_work_of(shape, unlimited);
+    study.counts = graph.counts;
+  }
   study.frontier = frontier_of(unlimited);
   const std::vector<Cost> levels = remaining_paths(shape, unlimited);
   for (const std::size_t workers : options.workers) {
@@ -195,6 +186,53 @@ Study study(const TaskGraph& graph, const StudyOptions& options) {
   }
   study.variations = variations_of(shape, study, options, levels);
   study.chains = chains.get();
+  return study;
+}
+
+StudyOptions options_for(const TaskGraph& whole_build, StudyOptions options) {
+  const auto scaled = [&](Cost cost, Cost most) {
+    return std::min(cost, most / std::max<Cost>(whole_build.units_per_step, 1)) * whole_build.units_per_step;
+  };
+  // Every fork may pay it, and the clock must not wrap.
+  constexpr Cost most_fork_cost = Cost{1} << 38;
+  options.fork_cost = scaled(options.fork_cost, most_fork_cost);
+  options.cutoff = scaled(options.cutoff, UINT64_MAX);
+  for (Cost& cutoff : options.compared_cutoffs) cutoff = scaled(cutoff, UINT64_MAX);
+  std::erase_if(options.alternatives, [](const Alternative& alternative) { return !alternative.whole_build; });
+  for (Alternative& alternative : options.alternatives) alternative.shape = alternative.whole_build->shape;
+  options.wants_bodies = false;
+  options.most_chains = 1;
+  return options;
+}
+
+}  // namespace
+
+std::vector<Technique> general_techniques() {
+  return {{"split", "split this body", Technique::Change::split},
+          {"speculate", "start it speculatively", Technique::Change::early_start}};
+}
+
+double speedup(Cost work, Cost time) { return time == 0 ? 1 : static_cast<double>(work) / static_cast<double>(time); }
+
+double StageTotals::parallelism() const { return speedup(work, span); }
+
+double Study::parallelism() const { return speedup(work, span); }
+
+std::size_t Study::most_workers() const { return std::ranges::max(schedules, {}, &Prediction::workers).workers; }
+
+double Study::serial_share() const {
+  return work == 0 ? 1 : static_cast<double>(serial_work) / static_cast<double>(work);
+}
+
+double Earlier::span_growth() const {
+  return (static_cast<double>(now.span) - static_cast<double>(before.span)) /
+         static_cast<double>(std::max<Cost>(before.span, 1));
+}
+
+Study study(const TaskGraph& graph, const StudyOptions& options) {
+  Study study = study_of(graph, options, false);
+  if (const TaskGraph* whole = graph.whole_build.get())
+    study.whole_build = std::make_shared<Study>(study_of(*whole, options_for(*whole, options), true));
   return study;
 }
 

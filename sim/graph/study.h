@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -44,13 +45,15 @@ struct Alternative {
   std::string id;
   std::string advice;
   Shape shape;
+  std::shared_ptr<const TaskGraph> whole_build = nullptr;
 };
 
 struct StudyOptions {
   /// At least one, and none is zero.
   std::vector<std::size_t> workers = {1, 2, 4, 8};
   Priority priority = {};
-  /// As in `Machine`. They change the schedules, and not the work or the span.
+  /// As in `Machine`. They change the schedules, and not the work or the span. A whole build takes them times its
+  /// `TaskGraph::units_per_step`.
   Cost fork_cost = 0;
   Cost cutoff = 0;
   std::vector<Technique> techniques = general_techniques();
@@ -60,6 +63,7 @@ struct StudyOptions {
   /// If either has several, each pair of them is simulated too.
   std::vector<Priority> compared_priorities = {};
   std::vector<Cost> compared_cutoffs = {};
+  std::size_t most_chains = 3;
 };
 
 /// Some of the bodies, and their cost.
@@ -123,6 +127,30 @@ struct StageTotals {
   double parallelism() const;
 };
 
+struct PhaseTotals {
+  std::string name;
+  Cost work = 0;
+  /// Its part of the critical chain.
+  Cost span = 0;
+};
+
+struct Figures {
+  std::string unit;
+  Cost work = 0;
+  Cost span = 0;
+};
+
+/// A study beside an earlier one of the same program.
+struct Earlier {
+  /// Both have a whole build, and these are its figures.
+  bool is_whole_build = false;
+  Figures before;
+  Figures now;
+
+  /// 0.05 for a span that is 5% longer now.
+  double span_growth() const;
+};
+
 /// The schedule on the most workers asked about.
 struct SlicedSchedule {
   struct Entry {
@@ -182,7 +210,19 @@ struct Study {
   /// Left to the caller, for a program that is one size of a series.
   std::string series = {};
   std::size_t size = 0;
+  /// The study of `TaskGraph::whole_build`, if there is one.
+  std::shared_ptr<Study> whole_build = nullptr;
+  /// Only in the study of a whole build. Serial work is that of the merge, and whatever else has to run alone.
+  std::vector<PhaseTotals> phases = {};
+  Cost serial_work = 0;
+  std::vector<WeighedCount> counts = {};
+  /// Left to `sim/graph/baseline.h`. A breach is a sentence about a limit that the study does not keep.
+  std::optional<Earlier> earlier = {};
+  std::vector<std::string> breaches = {};
 
+  /// That of the whole build, or else this.
+  const Study& widest() const { return whole_build ? *whole_build : *this; }
+  double serial_share() const;
   double parallelism() const;
   std::size_t most_workers() const;
 };
