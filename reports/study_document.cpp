@@ -25,16 +25,18 @@ std::vector<const sim::Share*> largest_of(const std::vector<sim::Share>& shares,
   return largest;
 }
 
-/// The first few, which inline the most, and the few that take the most steps themselves.
+/// The few that take the most steps themselves, and the few that inline the most without wrapping the whole body.
 std::vector<const sim::Inlined*> notable_in(const std::vector<sim::Inlined>& functions) {
-  constexpr std::size_t outer = 5;
-  constexpr std::size_t inner = 3;
+  constexpr std::size_t few = 4;
   std::vector<const sim::Inlined*> notable;
   notable.reserve(functions.size());
   for (const sim::Inlined& function : functions) notable.push_back(&function);
-  if (notable.size() <= outer + inner) return notable;
-  std::ranges::stable_sort(notable.begin() + outer, notable.end(), std::greater(), &sim::Inlined::own_steps);
-  notable.resize(outer + inner);
+  if (notable.size() <= 2 * few) return notable;
+  std::ranges::stable_sort(notable, std::greater(), &sim::Inlined::own_steps);
+  std::ranges::sort(notable.begin() + few, notable.end(), {}, [&](const sim::Inlined* function) {
+    return std::pair(function->steps > functions.front().steps / 10 * 9, function);
+  });
+  notable.resize(2 * few);
   std::ranges::sort(notable);
   return notable;
 }

@@ -15,26 +15,26 @@ sim::Weights spiral_weights() {
   // clang-format off
   return {.rows = {
       // Kind          Phase              Step     Body       Reference
-      {"start-up",     "start-up",        0,       3'000'000, 0},
-      {"loading",      "loading",         3'000,   30'000,    0},
-      {"parse",        "parsing",         300,     10'000,    0},
-      {"check",        "checking",        300,     10'000,    1'000},
-      {"analysis",     "lowering",        600,     10'000,    0},
-      {"main",         "evaluation",      170,     5'000,     1'000},
-      {"method",       "evaluation",      170,     5'000,     1'000},
-      {"closure",      "evaluation",      170,     5'000,     1'000},
-      {"type",         "evaluation",      170,     5'000,     1'000},
-      {"cases",        "evaluation",      170,     5'000,     1'000},
-      {"validation",   "evaluation",      170,     5'000,     1'000},
-      {"generation",   "code generation", 170,     5'000,     1'000},
-      {"fsharp",       "code generation", 50'000,  0,         0},
-      {"c",            "code generation", 50'000,  0,         0},
+      {"start-up",     "start-up",        0,       3'820'000, 0},
+      {"loading",      "loading",         4'390,   6'030,     0},
+      {"parse",        "parsing",         685,     30'000,    0},
+      {"check",        "checking",        1'020,   31'800,    2'030},
+      {"analysis",     "lowering",        694,     48'900,    0},
+      {"main",         "evaluation",      174,     557,       2'310},
+      {"method",       "evaluation",      174,     557,       2'310},
+      {"closure",      "evaluation",      174,     557,       2'310},
+      {"type",         "evaluation",      174,     557,       2'310},
+      {"cases",        "evaluation",      174,     557,       2'310},
+      {"validation",   "evaluation",      174,     557,       2'310},
+      {"generation",   "code generation", 174,     6'010,     213},
+      {"fsharp",       "code generation", 38'000,  0,         0},
+      {"c",            "code generation", 54'000,  0,         0},
       {"searching",    "code generation", 10'000,  0,         0},
-      {"merge",        "merge",           0,       200,       60},
-      {"clearing",     "clearing away",   3'000,   200,       0},
-      {"writing",      "writing",         1'000,   100'000,   0},
-      {"other",        "",                170,     5'000,     1'000},
-  }, .units_per_step = 170};
+      {"merge",        "merge",           0,       545,       74},
+      {"clearing",     "clearing away",   117,     892,       0},
+      {"writing",      "writing",         0,       26'700,    0},
+      {"other",        "",                174,     557,       2'310},
+  }, .units_per_step = 174};
   // clang-format on
 }
 
