@@ -4,10 +4,10 @@ include(GNUInstallDirs)
 
 set(libraries os sched policies subjects explore threads graph bench reports tool)
 set(public_headers
-  sched/engine.h sched/events.h sched/execute.h policies/parse.h policies/policies.h
+  sched/engine.h sched/events.h sched/execute.h sched/query.h policies/parse.h policies/policies.h
   sim/explore/explain.h sim/explore/gate.h sim/explore/suite.h
   sim/graph/capture.h sim/graph/graph_files.h sim/graph/measure.h sim/graph/study.h
-  reports/explanation.h reports/gate.h reports/study.h)
+  reports/explanation.h reports/gate.h reports/study.h tool/gtest.h tool/tool.h)
 
 set_target_properties(hopacsota PROPERTIES EXPORT_NAME program)
 install(TARGETS hopacsota EXPORT hopacsota)

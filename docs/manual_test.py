@@ -82,9 +82,17 @@ class Reference(ProgramTest):
         installed = re.search(r"set\(public_headers(.*?)\)", (ROOT / "cmake/install.cmake").read_text(), re.DOTALL)[1]
         self.assertEqual(set(re.findall(r"`([\w/]+\.h)`", text_of("library.md"))), set(installed.split()))
 
+    def test_the_guide_shows_only_code_that_is_tested(self):
+        tested = "".join("".join(path.read_text("utf-8").split()) for path in (ROOT / "examples").glob("*.cpp"))
+        blocks = [body for kind, _, body in BLOCK.findall(text_of("guide.md")) if kind == "cpp"]
+        self.assertTrue(blocks)
+        for body in blocks:
+            self.assertTrue("".join(body.split()) in tested, body)
+
     def test_every_link_leads_somewhere(self):
         for page in PAGES:
-            for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            prose = BLOCK.sub("", page.read_text("utf-8"))
+            for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
                 with self.subTest(f"{page.name}: {path}#{anchor}"):
                     target = (page.parent / path if path else page).read_text("utf-8")
                     headings = re.findall(r"^#+ (.*)", target.lower(), re.MULTILINE)

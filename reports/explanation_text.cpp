@@ -7,6 +7,7 @@
 #include "reports/explanation.h"
 #include "reports/format/prose.h"
 #include "reports/format/settings.h"
+#include "sched/queries/context.h"
 
 namespace hopacsota::reports {
 namespace {
@@ -146,7 +147,7 @@ std::string turns_text(const Timeline& timeline, std::size_t most_turns, const s
 
 std::string full_name_of(const Timeline& timeline, std::size_t body) {
   const std::string& position = timeline.bodies[body].description.position;
-  return fmt::format("{} {}{}", timeline.bodies[body].kind, name_of(timeline, body),
+  return fmt::format("{}{}", sched::with_kind(timeline.bodies[body].kind, name_of(timeline, body)),
                      position.empty() ? "" : " (" + position + ")");
 }
 
@@ -166,8 +167,8 @@ std::string author_text(const sim::Explanation& explanation) {
   if (!explanation.author) return {};
   const sim::Author& author = *explanation.author;
   const std::string text = fmt::format(
-      "{} {} {}{}", explanation.status == "ok" ? "The first line that differs comes from" : "The build stops in",
-      author.kind, author.name, at(author.position));
+      "{} {}{}", explanation.status == "ok" ? "The first line that differs comes from" : "The build stops in",
+      sched::with_kind(author.kind, author.name), at(author.position));
   return text +
          (author.caller.empty() ? "\n" : fmt::format("\n  first called by {}{}\n", author.caller, at(author.call)));
 }

@@ -9,10 +9,7 @@
 namespace hopacsota::sched {
 namespace {
 
-std::string step_text(const PathStep& step) {
-  const std::string name = step.kind->describe(step.key).name;
-  return name == step.kind->name() ? name : fmt::format("{} {}", step.kind->name(), name);
-}
+std::string step_text(const PathStep& step) { return with_kind(step.kind->name(), step.kind->describe(step.key).name); }
 
 const Thrown* thrown_at(const std::optional<Stop>& stop) {
   return stop ? dynamic_cast<const Thrown*>(stop->failure) : nullptr;
@@ -21,6 +18,11 @@ const Thrown* thrown_at(const std::optional<Stop>& stop) {
 }  // namespace
 
 std::string codec::number_text(double number) { return fmt::format("{}", number); }
+
+Word next_query_number() {
+  static std::atomic<Word> made = 0;
+  return made.fetch_add(1, std::memory_order_relaxed);
+}
 
 std::string position_text(std::source_location place) {
   return fmt::format("{}:{}:{}", place.file_name(), place.line(), place.column());
@@ -83,6 +85,10 @@ Outcome EvaluationBase::outcome(std::string output) const {
   Outcome outcome{stop_ ? statuses.at(static_cast<std::size_t>(stop_->cause)) : "ok", std::move(output), {}, error()};
   for (const Effect& effect : effects_) outcome.prints += effect_text(effect);
   return outcome;
+}
+
+std::string with_kind(std::string_view kind, std::string_view name) {
+  return name.starts_with(fmt::format("{}(", kind)) ? std::string(name) : fmt::format("{} {}", kind, name);
 }
 
 std::string effect_text(const Effect& effect) {

@@ -14,11 +14,14 @@ namespace hopacsota::sched {
 /// `file:line:column`.
 std::string position_text(std::source_location place);
 
+/// A number that no earlier call has given.
+Word next_query_number();
+
 /// A pure function that runs once for each key, on any thread. It may read what does not change during the run.
 ///
 /// Its parameters, which together are the key, are taken by value: numbers, enums, strings, pointers, and optionals,
 /// variants, tuples, ordered containers and structs of them. A query holds no state, so many engines can share it.
-/// It must outlive them, and so must its name.
+/// It must outlive the runs that reach it and their `Evaluation`s, and its name must outlive the engine.
 template <class Returned, class... Parameters>
 class Query<Returned(Parameters...)> {
   static_assert((std::is_object_v<Parameters> && ...), "a query's signature names its parameters without `const&`");
@@ -38,8 +41,8 @@ class Query<Returned(Parameters...)> {
     std::size_t stack_bytes = default_stack_bytes;
   };
 
-  Query(std::string_view name, Function function, Options options = Options(), Place place = Place::current())
-      : kind_(name, std::move(function), std::move(options), place) {}
+  Query(std::string_view name, Function function, Options options = Options())
+      : kind_(name, std::move(function), std::move(options)) {}
   Query(const Query&) = delete;
   Query& operator=(const Query&) = delete;
 
@@ -69,7 +72,7 @@ class Query<Returned(Parameters...)> {
   std::vector<Key> keys_in(const std::vector<PathStep>& steps) const {
     std::vector<Key> keys;
     for (const PathStep& step : steps) {
-      if (step.kind == &kind_) keys.push_back(codec::decode<Key>(step.key.data()));
+      if (step.kind == &kind_) keys.push_back(codec::decode<Key>(step.key.data() + 1));
     }
     return keys;
   }
@@ -91,25 +94,24 @@ class Query<Returned(Parameters...)> {
 
   class QueryKind final : public Kind<Held> {
    public:
-    QueryKind(std::string_view name, Function function, Options options, Place place)
+    QueryKind(std::string_view name, Function function, Options options)
         : Kind<Held>(name, options.on_cycle ? OnReentry::recover : OnReentry::cycle_if_awaited, options.stack_bytes),
           function(std::move(function)),
-          options(std::move(options)),
-          place(place) {}
+          options(std::move(options)) {}
 
     void run(Body& body, Words key, Owner<Held> owner) const override {
       try {
         Context context(body);
         const auto call = [&](const Parameters&... arguments) { return result_of(function, context, arguments...); };
-        std::move(owner).fill(0, {std::apply(call, codec::decode<Tuple>(key.data())), std::move(context.kept_)});
+        std::move(owner).fill(0, {std::apply(call, codec::decode<Tuple>(key.data() + 1)), std::move(context.kept_)});
       } catch (...) {
         fail_with_exception(std::move(owner));  // NOLINT(bugprone-use-after-move): a fill that throws has not used it
       }
     }
 
     Description describe(Words key) const override {
-      return {key.empty() ? std::string(this->name()) : codec::show(codec::decode<Key>(key.data())),
-              position_text(place)};
+      const std::string braced = codec::show(codec::decode<Tuple>(key.data() + 1));
+      return {std::string(this->name()) + '(' + braced.substr(1, braced.size() - 2) + ')', {}};
     }
     std::string describe_site(Site site) const override {
       return site != nullptr ? position_text(std::bit_cast<Place>(site)) : "";
@@ -117,19 +119,19 @@ class Query<Returned(Parameters...)> {
 
     Function function;
     Options options;
-    Place place;
   };
 
   /// Most keys fit on the stack.
   template <class Use>
-  static auto with_words(const Use& use, const Parameters&... key) {
-    const std::size_t size = codec::size_of(key...);
+  auto with_words(const Use& use, const Parameters&... key) const {
+    const std::size_t size = 1 + codec::size_of(key...);
     std::array<Word, 32> small;
     std::vector<Word> large(size > small.size() ? size : 0);
     Word* const words = size > small.size() ? large.data() : small.data();
-    [[maybe_unused]] codec::Writer writer{words};
+    codec::Writer writer{words};
+    writer.word(number_);
     (codec::write(writer, key), ...);
-    return use(size == 0 ? Words() : Words(words, size));
+    return use(Words(words, size));
   }
 
   [[gnu::noinline]] const Result& recover(Context& context, const Cycle& cycle, const Parameters&... key) const {
@@ -139,6 +141,8 @@ class Query<Returned(Parameters...)> {
   }
 
   QueryKind kind_;
+  /// Each key starts with it, so that a later query at this address does not get this one's results.
+  Word number_ = next_query_number();
 };
 
 }  // namespace hopacsota::sched

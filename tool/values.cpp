@@ -50,6 +50,12 @@ std::vector<std::string> parse_list(std::string_view text) {
   return items;
 }
 
+std::vector<std::size_t> parse_counts(std::string_view text, std::uint64_t most) {
+  std::vector<std::size_t> counts;
+  for (const std::string& item : parse_list(text)) counts.push_back(parse_count(item, 1, most));
+  return counts;
+}
+
 double parse_seconds(std::string_view text) {
   const double unit = text.ends_with('h') ? 3600 : text.ends_with('m') ? 60 : 1;
   try {

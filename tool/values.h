@@ -26,6 +26,8 @@ double parse_real(std::string_view text);
 std::size_t parse_choice(std::string_view text, const std::vector<std::string_view>& choices);
 /// The items between commas, without the spaces around them.
 std::vector<std::string> parse_list(std::string_view text);
+/// Such a list of counts, each from 1.
+std::vector<std::size_t> parse_counts(std::string_view text, std::uint64_t most);
 /// A time in seconds, or a number with `s`, `m` or `h` after it.
 double parse_seconds(std::string_view text);
 sched::Policy parse_policy(std::string_view spelling);

@@ -25,6 +25,9 @@ struct EffectType {
 template <class T>
 inline constexpr EffectType effect_type = {[](const Word* words) { return codec::show(codec::decode<T>(words)); }};
 
+/// A body's name after that of its kind, unless it is a query's, which has that already.
+std::string with_kind(std::string_view kind, std::string_view name);
+
 /// As `Evaluation::outcome` prints it.
 std::string effect_text(const Effect& effect);
 
@@ -77,7 +80,7 @@ class Context {
 struct Cycle {
   std::vector<PathStep> members;
 
-  /// `module a -> module b -> module a`.
+  /// `load(a) -> load(b) -> load(a)`.
   std::string text() const;
 };
 

@@ -135,13 +135,14 @@ TEST(Query, YieldsItsValueAtTheCallThatClosesACycle) {
     context.emit(cycle.text());
     return fmt::format("({})", key);
   }});
-  EXPECT_EQ(evaluated(ring.node, 0), (Outcome{"ok", "12(1) 2(1)", "node 1 -> node 2 -> node 1", ""}));
+  EXPECT_EQ(evaluated(ring.node, 0), (Outcome{"ok", "12(1) 2(1)", "node(1) -> node(2) -> node(1)", ""}));
 }
 
 TEST(Query, StopsAtACycleWithoutAValue) {
-  EXPECT_EQ(evaluated(Ring({}).node, 0),
-            (Outcome{"cycle", "", "",
-                     "a cycle: node 1 -> node 2 -> node 1\n  in node 1\n  in node 2\n  in node 1\n  in node 0\n"}));
+  EXPECT_EQ(
+      evaluated(Ring({}).node, 0),
+      (Outcome{"cycle", "", "",
+               "a cycle: node(1) -> node(2) -> node(1)\n  in node(1)\n  in node(2)\n  in node(1)\n  in node(0)\n"}));
 }
 
 TEST(Query, KeepsWhatACycleYieldedAsLongAsTheEngine) {
@@ -175,7 +176,7 @@ TEST(Query, FailsWithTheFirstExceptionInCanonicalOrder) {
     EXPECT_THROW(evaluation.result(), std::range_error);
     return evaluation.outcome();
   };
-  EXPECT_EQ(same_everywhere(workload, 8), (Outcome{"failed", "", "01", "bad 1\n  in part 1\n  in part 0\n"}));
+  EXPECT_EQ(same_everywhere(workload, 8), (Outcome{"failed", "", "01", "bad 1\n  in part(1)\n  in part(0)\n"}));
 }
 
 TEST(Query, MayTurnItsOwnExceptionIntoAnEffect) {
@@ -191,6 +192,21 @@ TEST(Query, MayTurnItsOwnExceptionIntoAnEffect) {
   EXPECT_EQ(evaluated(part, 0).prints, " 1 2 3 0");
 }
 
+TEST(Query, KeepsItsResultsFromRunToRunAndFromItsSuccessor) {
+  const Workload workload = [](Engine& engine) {
+    Outcome outcome;
+    for (const int factor : {2, 3}) {
+      const Query<int(int)> times("times", [=](Context& context, int key) { return context.emit("*"), factor * key; });
+      for (int run = 0; run < 2; ++run) {
+        const Evaluation<int> evaluation = times.evaluate(engine, 2);
+        outcome.output += evaluation.outcome().prints + std::to_string(evaluation.result());
+      }
+    }
+    return outcome;
+  };
+  EXPECT_EQ(same_everywhere(workload, 1).output, "*44*66");
+}
+
 TEST(Query, NamesTheLimitThatEndlessRecursionMeets) {
   const Query<int(int)> deeper{"deeper", [&](Context& context, int own) { return deeper(context, own + 1); }};
   const Workload workload = [&](Engine& engine) {
@@ -200,7 +216,7 @@ TEST(Query, NamesTheLimitThatEndlessRecursionMeets) {
   const Outcome outcome = same_everywhere(workload, 1);
   EXPECT_EQ(outcome.status, "too-deep");
   EXPECT_THAT(outcome.diagnostics, testing::StartsWith("queries nest more than 30 deep"));
-  EXPECT_THAT(outcome.diagnostics, testing::EndsWith("in deeper 11\n  and 11 more\n"));
+  EXPECT_THAT(outcome.diagnostics, testing::EndsWith("in deeper(11)\n  and 11 more\n"));
 }
 
 }  // namespace

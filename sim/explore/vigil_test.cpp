@@ -52,8 +52,7 @@ TEST_F(VigilDeathTest, NamesTheScheduleOfAnAbortOrAnExit) {
 }
 
 TEST_F(VigilDeathTest, NamesTheBodyWhenOneScheduleIsRepeated) {
-  EXPECT_DEATH(gate(out_of_order(std::abort), {.series = {repeated(policies::dfs())}}),
-               "aborted\n  in part 2 at .*vigil_test.cpp");
+  EXPECT_DEATH(gate(out_of_order(std::abort), {.series = {repeated(policies::dfs())}}), "aborted\n  in part.2.\n");
 }
 
 TEST_F(VigilDeathTest, SpellsTheScheduleOfASearchSoThatItRepeats) {

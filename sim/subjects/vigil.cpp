@@ -7,6 +7,7 @@
 
 #include "os/last_words.h"
 #include "os/stopwatch.h"
+#include "sched/queries/context.h"
 
 namespace hopacsota::sim {
 namespace {
@@ -59,7 +60,8 @@ class WatchedBuild final : public sched::EventConsumer {
     std::string body;
     if (runs) {
       const auto [name, position] = event.kind->describe(event.key);
-      body = fmt::format("  in {} {}{}{}\n", event.kind->name(), name, position.empty() ? "" : " at ", position);
+      body = fmt::format("  in {}{}{}\n", sched::with_kind(event.kind->name(), name), position.empty() ? "" : " at ",
+                         position);
     }
     os::LastWords::change([&] { body_.swap(body); });
   }
