@@ -3,6 +3,7 @@
 import json
 import shlex
 import shutil
+import signal
 import xml.etree.ElementTree as xml
 
 from test_program import ILL_TYPED, ROOT, TWO_METHODS, ProgramTest
@@ -125,6 +126,16 @@ class Merging(ProgramTest):
         self.write("cases.tsv", "entry\tstatus\napp/main.spi\ttype-error\n")
         self.shard(2)
         self.assert_refused(self.merge, "expectations")
+
+
+class Hangs(ProgramTest):
+    def test_the_schedule_is_named_with_its_command(self):
+        entry = self.package("inl rec spin (n : i32) : i32 = spin n\ninl main () : i32 = spin 0\n")
+        endless = ("--max-steps", 10**12, "--max-build-steps", 10**12, "--max-body-memory", 4000)
+        for command in ("check", "explain"):
+            said = self.hopacsota(command, entry, *endless, "--timeout", "0.1s", code=-signal.SIGABRT).stderr
+            self.assertIn("FAIL app/main.spi: the build under inline hung", said)
+            self.assertRegex(said, r"check app/main.spi .* --policies inline\n")
 
 
 class Junit(ProgramTest):

@@ -114,7 +114,9 @@ void LastWords::install() {
   action.sa_sigaction = on_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
   for (FatalSignal& fatal : fatal_signals) sigaction(fatal.number, &action, &fatal.earlier);
-  std::atexit([] { speak("called exit"); });
+  static const struct AtExit {
+    ~AtExit() { speak("called exit"); }
+  } at_exit;
   if (__sanitizer_set_death_callback != nullptr) __sanitizer_set_death_callback([] { speak("failed a sanitizer"); });
 }
 
