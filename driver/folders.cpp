@@ -68,11 +68,12 @@ bool defines_main(const core::BuildOptions& options) {
 }
 
 bool is_unlisted(const core::BuildOptions& options) {
-  core::Sources sources;
   sched::Interner names(0);
   sched::Stack stack;
-  return std::ranges::count(core::package::load(options, sources, names, stack).errors,
-                            core::ErrorCode::entry_not_listed, &core::Diagnostic::code) > 0;
+  const core::package::Packages packages = core::package::load(options, names, stack);
+  return packages.unlisted_entry && std::ranges::none_of(packages.files, [](const core::package::File& file) {
+           return core::package::read_module(file).error.has_value();
+         });
 }
 
 }  // namespace

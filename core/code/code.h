@@ -1,15 +1,10 @@
 #pragma once
 
-#include <cstddef>
-#include <cstring>
+#include <memory>
 #include <span>
-#include <type_traits>
-#include <utility>
 #include <vector>
 
-#include "core/base/span.h"
-#include "core/code/node_names.h"
-#include "core/code/nodes.h"
+#include "core/code/piece.h"
 
 namespace hopacsota::core::lowered {
 
@@ -34,6 +29,8 @@ struct Nominal {
 /// Everything that `main` can reach. Nodes and lists lie in one array, and an id is an offset in it.
 class Code {
  public:
+  explicit Code(std::size_t bytes = 0) : bytes_(bytes) {}
+
   template <class Node = Term>
   const Node& get(TermId id) const {
     return *at<Node>(static_cast<std::uint32_t>(id));
@@ -48,67 +45,34 @@ class Code {
   }
   const Lambda& operator[](LambdaId id) const { return *at<Lambda>(static_cast<std::uint32_t>(id)); }
   const Nominal& operator[](NominalId id) const { return nominals[static_cast<std::size_t>(id)]; }
-  Span operator[](SpanId id) const { return spans[static_cast<std::size_t>(id)]; }
+  Span operator[](SpanId id) const;
 
-  /// Appends room for `count` objects and returns its offset. It moves the array, so references into it end.
-  template <class T>
-  std::uint32_t reserve(std::size_t count = 1) {
-    static_assert(std::is_trivially_copyable_v<T> && alignof(T) <= alignment);
-    const std::size_t offset =
-        std::exchange(size_, size_ + (count * sizeof(T) + alignment - 1) / alignment * alignment);
-    if (size_ > bytes_.size()) bytes_.resize(size_ + size_ / 2);
-    if constexpr (HasNames<T>) named_.push_back({offset, count, &add_names<T>});
-    return static_cast<std::uint32_t>(offset);
-  }
+  /// Pieces must come in the order of their origins.
+  void place(const Piece& piece);
   template <class T>
   T* edit(std::uint32_t offset) {
     return reinterpret_cast<T*>(bytes_.data() + offset);
   }
 
-  std::uint32_t offset_of(const void* part) const {
-    return static_cast<std::uint32_t>(static_cast<const std::byte*>(part) - bytes_.data());
-  }
-
   /// Every name in the code, so that a copy can move them to another interner.
-  NamePlaces name_places() {
-    NamePlaces places;
-    for (const Named& run : named_) run.add(bytes_.data() + run.offset, run.count, places);
-    for (Nominal& nominal : nominals) places.add(nominal);
-    return places;
-  }
+  NamePlaces name_places();
 
   std::vector<Nominal> nominals;
   /// Somewhere it has an `Assign`.
   bool assigns = false;
-  std::vector<Span> spans;
   /// A `Function` node.
   TermId main = TermId::none;
   /// Those of `BuildOptions::other_entries`.
   std::vector<TermId> other_mains;
 
  private:
-  static constexpr std::size_t alignment = 8;
-
   template <class T>
   const T* at(std::uint32_t offset) const {
     return reinterpret_cast<const T*>(bytes_.data() + offset);
   }
 
-  /// A run of objects that hold names.
-  struct Named {
-    std::size_t offset;
-    std::size_t count;
-    void (*add)(std::byte* first, std::size_t count, NamePlaces& places);
-  };
-
-  template <class T>
-  static void add_names(std::byte* first, std::size_t count, NamePlaces& places) {
-    for (T& node : std::span(reinterpret_cast<T*>(first), count)) places.add(node);
-  }
-
-  std::vector<Named> named_;
-  std::vector<std::byte> bytes_;
-  std::size_t size_ = 0;
+  Bytes bytes_;
+  std::vector<std::shared_ptr<const Annex>> annexes_;
 };
 
 }  // namespace hopacsota::core::lowered

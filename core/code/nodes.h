@@ -16,6 +16,7 @@ namespace hopacsota::core::lowered {
 enum class TermId : std::uint32_t { none = UINT32_MAX };
 enum class TypeId : std::uint32_t { none = UINT32_MAX };
 enum class LambdaId : std::uint32_t {};
+/// `SpanId{}` is in no file.
 enum class SpanId : std::uint32_t {};
 enum class NominalId : std::uint32_t {};
 enum class PrototypeId : std::uint32_t {};

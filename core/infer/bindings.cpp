@@ -47,36 +47,42 @@ const Type* Checker::binding(syntax::Identifier name, TermId value) {
 /// With a forall anywhere in the block, each function's type is read from its annotations, and a recursive call may
 /// use it at other types. Otherwise the functions have one type each until the block ends.
 TypeList Checker::recursive_bindings(std::span<const syntax::RecursiveBinding> bindings,
-                                     std::span<Global* const> globals) {
+                                     std::span<const TopLevel> tops) {
+  const auto for_each_binding = [&](const auto& function) {
+    for (std::size_t index = 0; index < bindings.size(); ++index) {
+      if (!tops.empty()) write_to(*tops[index].notes);
+      function(index);
+    }
+  };
   ++level_;
-  const bool is_declared = std::ranges::any_of(
-      bindings, [&](const syntax::RecursiveBinding& each) { return ast_->kind(each.value) == TermKind::forall; });
+  bool is_declared = false;
+  for_each_binding([&](std::size_t index) { is_declared |= ast_->kind(bindings[index].value) == TermKind::forall; });
   std::vector<Signature> functions;
   std::vector<PendingMentions> pending(bindings.size());
   const Scopes::Block block(scopes_);
-  for (const syntax::RecursiveBinding& each : bindings) {
-    Signature& function = functions.emplace_back(signature(each.value));
+  for_each_binding([&](std::size_t index) {
+    Signature& function = functions.emplace_back(signature(bindings[index].value));
     const Scopes::Block inner(scopes_);
     bind_types(view(function.variables));
     function.type = is_declared ? written_type(function.body) : fresh();
-  }
+  });
   for (std::size_t index = 0; index < bindings.size(); ++index) {
     const Signature& function = functions[index];
     scopes_.bind(Space::term, bindings[index].name.name,
                  {store_.bind(Shape::forall, view(function.variables), function.type),
-                  is_declared ? nullptr : &pending[index], globals.empty() ? nullptr : globals[index]});
+                  is_declared ? nullptr : &pending[index], tops.empty() ? nullptr : tops[index].global});
   }
-  for (const Signature& function : functions) {
+  for_each_binding([&](std::size_t index) {
     const Scopes::Block inner(scopes_);
-    bind_types(view(function.variables));
-    term(function.body, function.type);
-  }
+    bind_types(view(functions[index].variables));
+    term(functions[index].body, functions[index].type);
+  });
   TypeList types;
-  for (std::size_t index = 0; index < bindings.size(); ++index) {
+  for_each_binding([&](std::size_t index) {
     types.push_back(generalize(bindings[index].name, functions[index]));
     const Types variables = note(functions[index].body).foralls;
-    for (const TermId mention : pending[index].mentions) note(mention).type_arguments = variables;
-  }
+    for (Note* mention : pending[index].mentions) mention->type_arguments = variables;
+  });
   --level_;
   return types;
 }
@@ -111,13 +117,13 @@ const Type* Checker::written_type(TermId body) {
 const Type* Checker::generalize(syntax::Identifier name, const Signature& signature) {
   require_used(view(signature.variables), signature.type, name.at);
   TypeList variables = signature.variables;
-  std::vector<const Type*> seen(variables.begin(), variables.end());
+  TypeList seen = variables;
   collect_generic(signature.type, variables, seen);
   note(signature.body).foralls = store_.arena().copy(variables);
   return store_.bind(Shape::forall, view(variables), settle(signature.type, false));
 }
 
-void Checker::collect_generic(const Type* type, TypeList& variables, std::vector<const Type*>& seen) {
+void Checker::collect_generic(const Type* type, TypeList& variables, TypeList& seen) {
   type = resolve(type);
   if (type->is_ground() || type->shape == Shape::lambda) return;
   if (type->shape == Shape::unknown && type->unknown()->level == level_) {
@@ -132,12 +138,15 @@ void Checker::collect_generic(const Type* type, TypeList& variables, std::vector
   if (type->shape == Shape::forall || type->shape == Shape::exists) {
     seen.insert(seen.end(), type->parts.begin(), type->parts.end() - 1);
   }
+  const auto collect = [&](const Type* part) { store_.deeper([&] { collect_generic(part, variables, seen); }); };
+  if (type->shape != Shape::record) {
+    for (const Type* part : type->parts) collect(part);
+    return;
+  }
   boost::container::small_vector<std::size_t, 8> order(type->parts.size());
   std::iota(order.begin(), order.end(), 0);
-  if (type->shape == Shape::record) {
-    std::ranges::sort(order, {}, [&](std::size_t index) { return std::pair(type->fields()[index].rank, index); });
-  }
-  for (const std::size_t index : order) store_.deeper([&] { collect_generic(type->parts[index], variables, seen); });
+  std::ranges::sort(order, {}, [&](std::size_t index) { return std::pair(type->fields()[index].rank, index); });
+  for (const std::size_t index : order) collect(type->parts[index]);
 }
 
 const Type* Checker::settle(const Type* type, bool is_global) {

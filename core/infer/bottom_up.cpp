@@ -16,7 +16,7 @@ class Checker::BottomUp {
 
   void visit(TermId id) {
     if (id == TermId::none) return;
-    ++checker_.nodes_;
+    ++checker_.work_.resolved_terms;
     checker_.stack_.deeper([&] { dispatch(id); });
   }
 

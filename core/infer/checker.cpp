@@ -8,12 +8,17 @@
 
 namespace hopacsota::core::infer {
 
-Checker::Checker(CheckedPackage& package, const CheckOptions& options, sched::Interner& names, sched::Stack& stack)
-    : package_(package), options_(options), names_(names), stack_(stack), store_(package.arena, stack) {}
+Checker::Checker(const Rules& rules, Output output, sched::Interner& names, sched::Stack& stack)
+    : rules_(rules),
+      diagnostics_(output.diagnostics),
+      on_progress_(output.on_progress),
+      names_(names),
+      stack_(stack),
+      store_(output.arena, stack, [this] { return more_visits(); }) {}
 
 void Checker::report(Diagnostic diagnostic, Range at) {
   diagnostic.span = ast_->span(at);
-  package_.diagnostics.push_back(std::move(diagnostic));
+  diagnostics_.push_back(std::move(diagnostic));
   unifier_.set_tainted(true);
 }
 
@@ -44,7 +49,7 @@ const Type* Checker::report_absent(const Module& module, Space space, Name membe
   report_absent("the module", member, at);
   Nearest nearest(member.text());
   module.offer(space, nearest);
-  nearest.suggest_in(package_.diagnostics.back());
+  nearest.suggest_in(diagnostics_.back());
   return store_.error();
 }
 
@@ -52,7 +57,7 @@ void Checker::suggest_field(Name written, const Type* record) {
   if (record->shape != Shape::record) return;
   Nearest nearest(written.text());
   for (std::size_t index = 0; index < record->parts.size(); ++index) nearest.offer(record->fields()[index].name.text());
-  nearest.suggest_in(package_.diagnostics.back());
+  nearest.suggest_in(diagnostics_.back());
 }
 
 Meaning Checker::look_up(Space space, syntax::Identifier name) {
@@ -77,14 +82,13 @@ Meaning Checker::look_up(Space space, syntax::Identifier name) {
 
 Meaning Checker::look_up(TermId variable) {
   const Meaning meaning = look_up(Space::term, {ast_->get<syntax::Variable>(variable).name, ast_->range(variable)});
-  file_->terms_[static_cast<std::size_t>(variable)].global =
-      meaning.global != nullptr ? meaning.global : meaning.local.definition;
+  notes_->entry(variable).global = meaning.global != nullptr ? meaning.global : meaning.local.definition;
   return meaning;
 }
 
 Meaning Checker::look_up(TypeId variable) {
   const Meaning meaning = look_up(Space::type, {ast_->get<syntax::TypeVariable>(variable).name, ast_->range(variable)});
-  file_->types_[static_cast<std::size_t>(variable)] = meaning.global;
+  notes_->entry(variable) = meaning.global;
   return meaning;
 }
 
@@ -100,7 +104,7 @@ const Module* Checker::find_module(syntax::List<syntax::Identifier> path) {
                fmt::format("there is no module `{}` to open here", step.name.text()));
         Nearest nearest(step.name.text());
         module == nullptr ? scopes_.offer(space, nearest, true) : module->offer(space, nearest, true);
-        nearest.suggest_in(package_.diagnostics.back());
+        nearest.suggest_in(diagnostics_.back());
         return nullptr;
       }
     }
@@ -124,7 +128,7 @@ Name Checker::last_name(TypeId path) const {
 template <class Id>
 const Global* Checker::find_member(const Module& module, Id path, Name member, Range at) {
   const Space space = std::is_same_v<Id, TermId> ? Space::term : Space::type;
-  const Name name = options_.dialect->has_index_modules ? last_name(path) : Name();
+  const Name name = rules_.dialect->has_index_modules ? last_name(path) : Name();
   const Global* found = pick(module, name, space, member);
   if (found == nullptr) {
     report_absent(module, space, member, at);
@@ -141,7 +145,7 @@ template const Global* Checker::find_member(const Module&, TermId, Name, Range);
 template const Global* Checker::find_member(const Module&, TypeId, Name, Range);
 
 Note& Checker::note(TermId id) {
-  Note*& note = file_->terms_[static_cast<std::size_t>(id)].note;
+  Note*& note = notes_->entry(id).note;
   if (note == nullptr) note = store_.arena().make<Note>();
   return *note;
 }
@@ -187,13 +191,13 @@ const Type* Checker::require_known(Range at, const Type* type) {
 }
 
 std::uint32_t Checker::rank(std::size_t position) const {
-  return options_.dialect->field_order == FieldOrder::declared ? static_cast<std::uint32_t>(position) : 0;
+  return rules_.dialect->field_order == FieldOrder::declared ? static_cast<std::uint32_t>(position) : 0;
 }
 
 const Type* Checker::made_up_variable(const Kind* kind, Constraints constraints) {
   constexpr std::size_t letters = 26;
   if (made_up_ == made_up_names_.size()) {
-    made_up_names_.emplace_back(names_, made_up_ < letters ? fmt::format("'{}", static_cast<char>('a' + made_up_))
+    made_up_names_.emplace_back(names_, made_up_ < letters ? std::string{'\'', static_cast<char>('a' + made_up_)}
                                                            : fmt::format("'{}", made_up_));
   }
   return store_.variable(made_up_names_[made_up_++], kind, level_, constraints);

@@ -1,13 +1,14 @@
 #pragma once
 
-// Checks the files of one package. Top-down code is inferred bidirectionally: a term is checked against the type that
+// Checks types and terms, for the pass that declares a package and for each batch of its terms.
+//
+// Top-down code is inferred bidirectionally: a term is checked against the type that
 // its place needs when one is known, and that type flows inward before the term's parts are looked at. The order
 // matters, since a field access or an existential needs its type to be known by the time that it is reached.
 //
 // A `let` is generalized by levels. Bottom-up code only has its names resolved.
 
-#include <deque>
-#include <functional>
+#include <forward_list>
 #include <string>
 
 #include "core/base/record_draft.h"
@@ -19,7 +20,7 @@ namespace hopacsota::core::infer {
 
 /// The mentions of a recursive function inside its own block. Their type arguments are known only afterwards.
 struct PendingMentions {
-  std::vector<syntax::TermId> mentions;
+  std::vector<Note*> mentions;
 };
 
 using FieldTypes = RecordDraft<const Type*>;
@@ -30,43 +31,53 @@ struct LocalDraft {
   const Type* type = nullptr;
 };
 
-/// Names that a statement adds: to what the rest of its file sees, and, unless they are only opened, to its exports.
-struct FileNames {
-  Module& visible;
-  Module& exports;
-};
-
 class Checker {
  public:
-  Checker(CheckedPackage& package, const CheckOptions& options, sched::Interner& names, sched::Stack& stack);
+  Checker(const Checker&) = delete;
+  Checker& operator=(const Checker&) = delete;
 
-  Scopes& scopes() { return scopes_; }
-  TypeStore& store() { return store_; }
+ protected:
+  /// Where its types and its errors go, and to whom it reports.
+  struct Output {
+    sched::Arena& arena;
+    std::vector<Diagnostic>& diagnostics;
+    const Progress& on_progress;
+  };
 
-  // statements.cpp
+  Checker(const Rules& rules, Output output, sched::Interner& names, sched::Stack& stack);
+  ~Checker() = default;
 
-  using Earlier = std::function<const Global*(Space, Name)>;
+  /// None if it is bottom-up.
+  virtual const Type* type_of_term(const TermGlobal& global) = 0;
+  /// What the statements of the package before this checker's have asked for.
+  virtual Usage earlier_usage() = 0;
 
-  /// `names.visible` must be the innermost layer of the scopes.
-  void check_file(CheckedFile& file, FileNames names);
-  /// Adds the members of a module to another. `earlier` gives what a name has meant so far, for modules to merge with.
-  void include(Module& target, const Module& source, const Earlier& earlier);
-  /// The same for a layer of the scopes, without copying a large module.
-  void make_visible(Module& layer, const Module& source, const Earlier& earlier);
-  const Global* module_global(Name name, const Module* module);
-
- private:
   using TermId = syntax::TermId;
   using TypeId = syntax::TypeId;
   using PatternId = syntax::PatternId;
   using Range = syntax::Range;
   using Definition = syntax::Definition;
   using Definitions = std::span<const Definition>;
-  using Group = boost::container::small_vector<const Definition*, 2>;
 
   /// A module may stand only where a member is picked from it at once.
   enum class Use : std::uint8_t { whole, head };
   enum class Wildcards : std::uint8_t { refused, allowed };
+
+  // statement.cpp
+
+  /// Checks one top-level statement, and reports it if its types grow too large.
+  void in_statement(Definitions definitions, const std::function<void()>& check);
+  /// The nodes that are checked from here on belong to these notes.
+  void write_to(Notes& notes) {
+    notes_ = &notes;
+    ast_ = notes.ast;
+  }
+  void allow_visits(const Definition& first, const Definition& last);
+  std::int64_t more_visits();
+  void default_number(const Type* type);
+  void finish_statement();
+  void reset_statement();
+  void report_progress();
 
   // checker.cpp
 
@@ -83,6 +94,13 @@ class Checker {
   Meaning look_up(TermId variable);
   Meaning look_up(TypeId variable);
   Meaning look_up(Space space, syntax::Identifier name);
+  /// None for a bottom-up term.
+  const Type* type_of(const Global& global) {
+    return global.sort == GlobalKind::term ? type_of_term(as_term(&global)) : global.type;
+  }
+  const Type* type_of(const Meaning& meaning) {
+    return meaning.global != nullptr ? type_of(*meaning.global) : meaning.local.type;
+  }
   /// None after an error.
   const Module* find_module(syntax::List<syntax::Identifier> path);
   /// `path.member`, where the path is a term or a type that names the module. None after an error.
@@ -182,13 +200,16 @@ class Checker {
 
   struct Signature;
   const Type* binding(syntax::Identifier name, TermId value);
-  /// At the top of a file, there is a global for each binding.
-  TypeList recursive_bindings(std::span<const syntax::RecursiveBinding> bindings,
-                              std::span<Global* const> globals = {});
+  struct TopLevel {
+    const TermGlobal* global;
+    Notes* notes;
+  };
+  /// At the top of a file, each binding has a global, and may lie in a tree of its own.
+  TypeList recursive_bindings(std::span<const syntax::RecursiveBinding> bindings, std::span<const TopLevel> tops = {});
   Signature signature(TermId value);
   const Type* written_type(TermId body);
   const Type* generalize(syntax::Identifier name, const Signature& signature);
-  void collect_generic(const Type* type, TypeList& variables, std::vector<const Type*>& seen);
+  void collect_generic(const Type* type, TypeList& variables, TypeList& seen);
   /// The type with every solution and equation put in. For a global, what is still unknown becomes the error type.
   const Type* settle(const Type* type, bool is_global);
 
@@ -212,81 +233,37 @@ class Checker {
   bool is_used(const Type* variable, const Type* type);
   void require_used(Types variables, const Type* body, Range at);
 
-  // statements.cpp, nominals.cpp and instances.cpp
-
-  /// Checks the first, with any that turn out to be recursive with it, and returns their number.
-  std::size_t statement(std::span<const syntax::Statement> statements);
-  void finish_statement();
-  void allow_visits(const Definition& first, const Definition& last);
-  void reset_statement();
-  void open_in_file(const Module& module);
-  void include(Module& target, const Module::Member& member, const Earlier& earlier);
-  void define_faulty(const syntax::Statement& statement);
-  void default_number(const Type* type);
-  template <class Node = Global>
-  Node* new_global(GlobalKind sort, Name name, const Definition& definition) {
-    Node* global = store_.arena().make<Node>();
-    static_cast<Global&>(*global) = {.sort = sort, .name = name, .file = file_, .definition = &definition};
-    return global;
-  }
-  void define(Space space, const Global* global, bool is_exported = true);
-  /// A trial defines nothing, and gives false, if it meets a term that is not bound.
-  bool define_terms(const Group& definitions, bool is_recursive, bool is_trial = false);
-  void define_alias(const Definition& definition);
-  void define_nominals(Definitions definitions);
-  const Type* union_cases(const Nominal& nominal);
-  void check_generalized_case(const Nominal& nominal, const syntax::UnionCase& written, const Type* type);
-  void forbid_recursion(const Nominal& nominal, const Type* type, Range at);
-  void define_constructors(const Nominal& nominal, bool is_exported);
-  void define_prototype(const Definition& definition);
-  void define_instance(const Definition& definition);
-  bool instance_fits(const Definition& definition, const Prototype& prototype, const Nominal& nominal);
-  bool is_local(const Global* global) const;
-
-  // families.cpp
-
-  void note_growing_index(const Nominal& nominal);
-
-  // recursion.cpp
-
-  std::size_t define_inferring_recursion(std::span<const syntax::Statement> statements);
-  /// The first definition and those after it that it needs, if they all need it in turn; or else nothing.
-  Group recursive_group(std::span<const syntax::Statement> statements);
-  std::vector<Name> unbound_names(const Definition& definition);
-  /// Undoes a look at the definition, before which there were this many diagnostics.
-  void forget(const Definition& definition, std::size_t diagnostics);
-
   // bottom_up.cpp
 
   class BottomUp;
   void resolve_names(TermId id);
 
-  CheckedPackage& package_;
-  const CheckOptions& options_;
+  const Rules& rules_;
+  std::vector<Diagnostic>& diagnostics_;
+  const Progress& on_progress_;
   sched::Interner& names_;
   sched::Stack& stack_;
   TypeStore store_;
-  Unifier unifier_{store_, package_.instances, *options_.dialect};
+  Instances instances_;
+  Unifier unifier_{store_, instances_, *rules_.dialect};
   Scopes scopes_;
+  Work work_;
+  /// As it was at the start of the statement.
+  Usage usage_;
 
-  CheckedFile* file_ = nullptr;
+  Notes* notes_ = nullptr;
   const syntax::Ast* ast_ = nullptr;
-  const FileNames* file_names_ = nullptr;
-  /// The constructors that the file has opened over one of another union.
-  std::vector<const Global*> ambiguous_;
 
   // The state of one statement.
   std::uint32_t level_ = 0;
   Wildcards wildcards_ = Wildcards::refused;
   std::size_t made_up_ = 0;
-  std::size_t nodes_ = 0;
+  bool has_more_visits_ = false;
   std::vector<std::pair<Range, const Type*>> required_;
   std::vector<Name> unbound_terms_;
-  std::deque<LocalDraft> drafts_;
+  std::forward_list<LocalDraft> drafts_;
 
   std::vector<Name> made_up_names_;
-  /// What the types of the package may take before its statements get less allowance. It grows with the source.
-  std::size_t memory_allowed_ = std::size_t{256} << 20U;
 };
 
 }  // namespace hopacsota::core::infer

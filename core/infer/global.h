@@ -2,23 +2,22 @@
 
 // What a name that is not local can stand for. One address is one definition, in every package that sees it.
 
-#include <tsl/robin_map.h>
-
 #include <array>
-#include <vector>
 
 #include "core/diagnostics/nearest.h"
+#include "core/infer/tables.h"
 #include "core/infer/type.h"
 #include "core/syntax/nodes.h"
 
 namespace hopacsota::core::infer {
 
-class CheckedFile;
+struct Batch;
+class Notes;
 
 enum class GlobalKind : std::uint8_t {
   /// `type->module` has the members.
   module,
-  /// An `inl` or a `let`, recursive or not: `definition->term`.
+  /// An `inl` or a `let`, recursive or not: `definition->term`. The node is a `TermGlobal`.
   term,
   /// The node is a `Constructor`.
   constructor,
@@ -37,14 +36,28 @@ enum class GlobalKind : std::uint8_t {
 struct Global {
   GlobalKind sort = GlobalKind::term;
   BuiltinConstraint constraint = {};
+  /// The position of its package, and its own among that package's globals.
+  std::uint32_t package = 0;
+  std::uint32_t number = 0;
   Name name;
-  /// Neither is set for a module or a builtin.
-  const CheckedFile* file = nullptr;
+  /// None for a module or a builtin.
   const syntax::Definition* definition = nullptr;
-  /// The type of a term, or the type that the name denotes. Bottom-up terms have none.
+  /// Of its definition, unless it is a `TermGlobal`.
+  const Notes* notes = nullptr;
+  /// The type of a constructor or a prototype, or the type that the name denotes.
   const Type* type = nullptr;
   /// Of a module: the type that had its name before, which the name still means where it is applied.
   const Global* hidden_type = nullptr;
+};
+
+/// Where the check of a definition will be found: a position in `CheckedBatch::terms`.
+struct BatchPlace {
+  const Batch* batch = nullptr;
+  std::uint32_t position = 0;
+};
+
+struct TermGlobal : Global {
+  BatchPlace place;
 };
 
 /// A nominal or a union: `definition->parameters` and `definition->type`.
@@ -58,7 +71,7 @@ struct Nominal : Global {
   std::span<const Name> generalized_cases;
 };
 
-/// The function that makes a nominal, or one case of a union. Its file and definition are the nominal's.
+/// The function that makes a nominal, or one case of a union. Its definition and notes are the nominal's.
 struct Constructor : Global {
   const Nominal* nominal = nullptr;
   /// None unless the nominal is a union.
@@ -70,6 +83,7 @@ struct Prototype : Global {
   const Kind* kind = &star;
 };
 
+inline const TermGlobal& as_term(const Global* global) { return *static_cast<const TermGlobal*>(global); }
 inline const Nominal& as_nominal(const Global* global) { return *static_cast<const Nominal*>(global); }
 inline const Constructor& as_constructor(const Global* global) { return *static_cast<const Constructor*>(global); }
 inline const Prototype& as_prototype(const Global* global) { return *static_cast<const Prototype*>(global); }
@@ -78,12 +92,13 @@ inline const Prototype& as_prototype(const Global* global) { return *static_cast
 struct Instance {
   const Global* prototype;
   const Global* nominal;
-  const CheckedFile* file;
+  FileId file;
   const syntax::Definition* definition;
   /// The variables that the nominal is applied to.
   std::span<const Type* const> parameters;
   /// That of its package.
   std::size_t precedence;
+  BatchPlace place = {};
 };
 
 /// A name can mean a term, a type and a constraint at once. A module is all three.
@@ -104,66 +119,56 @@ class Module {
   /// The sorts of member that opening a module has to look at.
   enum class Role : std::uint8_t { module, type, union_case };
 
-  Module() = default;
-  /// A layer of a scope, in which what `before` has can be found too, and is no member.
-  explicit Module(const Module* before) : before_(before) {}
-  /// The same for a module that hides what is before the layer. It takes the place of copying the members.
-  void lay_over(const Module* opened) { opened_ = opened; }
-
   const Global* find(Space space, Name name) const {
-    const Global* global = find_member(space, name);
-    return global != nullptr || before_ == nullptr ? global : find_beneath(space, name);
+    const std::uint32_t* number = numbers_.find(name);
+    return number == nullptr ? nullptr : members()[*number - 1][space];
   }
   /// In the order of their first definitions.
-  std::span<const Member> members() const { return members_; }
+  std::span<const Member> members() const { return members_.view(); }
   /// The positions of the members that have had a role.
-  std::span<const std::uint32_t> positions(Role role) const { return positions_[static_cast<std::size_t>(role)]; }
+  std::span<const std::uint32_t> positions(Role role) const {
+    return positions_[static_cast<std::size_t>(role)].view();
+  }
 
   void offer(Space space, Nearest& nearest, bool only_modules = false) const {
-    for (const Member& member : members_) {
+    for (const Member& member : members()) {
       if (member[space] != nullptr && (!only_modules || member[space]->sort == GlobalKind::module))
         nearest.offer(member.name.text());
     }
   }
 
-  void define(Space space, Name name, const Global* global) {
-    const auto [found, is_new] = indices_.try_emplace(name, static_cast<std::uint32_t>(members_.size()));
-    if (is_new) members_.push_back({name});
-    members_[found->second].globals[static_cast<std::size_t>(space)] = global;
+  void reserve(std::uint32_t count, sched::Arena& arena) {
+    members_.reserve(count, arena);
+    numbers_.reserve(count, arena);
+  }
+
+  void define(Space space, Name name, const Global* global, sched::Arena& arena) {
+    std::uint32_t& number = numbers_.at(name, arena);
+    if (number == 0) {
+      members_.add({name}, arena);
+      number = members_.size();
+    }
+    const std::uint32_t position = number - 1;
+    members_[position].globals[static_cast<std::size_t>(space)] = global;
     if (space == Space::term && global->sort == GlobalKind::term) return;
-    if (global->sort == GlobalKind::module) give_role(found->second, Role::module);
-    if (space == Space::type) give_role(found->second, Role::type);
+    if (global->sort == GlobalKind::module) give_role(position, Role::module, arena);
+    if (space == Space::type) give_role(position, Role::type, arena);
     if (global->sort == GlobalKind::constructor && as_constructor(global).union_case != nullptr)
-      give_role(found->second, Role::union_case);
+      give_role(position, Role::union_case, arena);
   }
 
  private:
-  const Global* find_member(Space space, Name name) const {
-    const auto found = indices_.find(name);
-    return found == indices_.end() ? nullptr : members_[found->second][space];
-  }
-
-  [[gnu::noinline]] const Global* find_beneath(Space space, Name name) const {
-    const Global* global = nullptr;
-    for (const Module* layer = this; global == nullptr && layer->before_ != nullptr; layer = layer->before_) {
-      if (layer->opened_ != nullptr) global = layer->opened_->find_member(space, name);
-      if (global == nullptr) global = layer->before_->find_member(space, name);
-    }
-    return global;
-  }
-
-  void give_role(std::uint32_t position, Role role) {
+  void give_role(std::uint32_t position, Role role, sched::Arena& arena) {
     const unsigned bit = 1U << static_cast<unsigned>(role);
     if ((members_[position].roles & bit) != 0) return;
     members_[position].roles |= bit;
-    positions_[static_cast<std::size_t>(role)].push_back(position);
+    positions_[static_cast<std::size_t>(role)].add(position, arena);
   }
 
-  std::vector<Member> members_;
-  tsl::robin_map<Name, std::uint32_t> indices_;
-  std::array<std::vector<std::uint32_t>, 3> positions_;
-  const Module* before_ = nullptr;
-  const Module* opened_ = nullptr;
+  ArenaList<Member> members_;
+  /// Positions from 1.
+  NameTable<std::uint32_t> numbers_;
+  std::array<ArenaList<std::uint32_t>, 3> positions_;
 };
 
 /// The module's namesake among its members, which lends it the members that it lacks; or none.

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "core/infer/checked.h"
-
 namespace hopacsota::core::infer {
 
 /// A leaf has an instance, and no children.
@@ -76,8 +74,7 @@ std::vector<const Instance*> Instances::all() const {
     if (node->instance != nullptr) all.push_back(node->instance);
     pending.insert(pending.end(), node->children.begin(), node->children.end());
   }
-  std::ranges::sort(all, {},
-                    [](const Instance* each) { return std::pair(each->file->ast->file, each->definition->at.begin); });
+  std::ranges::sort(all, {}, [](const Instance* each) { return std::pair(each->file, each->definition->at.begin); });
   return all;
 }
 

@@ -51,7 +51,7 @@ void Checker::dispatch(PatternId id, const Type* subject, ClauseBindings& bindin
     case PatternKind::exists: return exists_pattern(id, subject, bindings);
     case PatternKind::record: return record_pattern(id, subject, bindings);
     case PatternKind::nominal: return nominal_pattern(id, subject, bindings);
-    case PatternKind::default_literal: file_->patterns_[static_cast<std::size_t>(id)] = number(at, subject); return;
+    case PatternKind::default_literal: notes_->entry(id) = number(at, subject); return;
     case PatternKind::literal:
       fit(at, subject, store_.primitive(ast_->get<syntax::LiteralPattern>(id).value.type));
       return;
@@ -162,7 +162,7 @@ void Checker::exists_pattern(PatternId id, const Type* subject, ClauseBindings& 
 const Nominal* Checker::union_with_case(syntax::Identifier name, const Type* subject) {
   const Type* head = unifier_.spine(subject).head;
   if (head->shape != Shape::nominal && head->shape != Shape::error) {
-    const Type* made = look_up(Space::term, name).type();
+    const Type* made = type_of(look_up(Space::term, name));
     made = made != nullptr ? resolve(made) : store_.unit();
     while (made->shape == Shape::forall || made->shape == Shape::function) made = resolve(made->parts[1]);
     head = unifier_.spine(made).head;

@@ -63,20 +63,20 @@ const Type* Checker::field_of(const Type* record, TermId key, Range at) {
 
 const Type* Checker::record(TermId id, const Type* expected) {
   const auto& node = ast_->get<syntax::Record>(id);
-  const std::size_t errors = package_.diagnostics.size();
+  const std::size_t errors = diagnostics_.size();
   const Type* made = nullptr;
   if (node.path.size == 0) {
     made = update_fields(node, nullptr, expected);
   } else {
     const Type* base = infer((*ast_)[node.path].front());
-    const bool keeps_type = options_.dialect->updates_keep_types && node.removals.size == 0;
+    const bool keeps_type = rules_.dialect->updates_keep_types && node.removals.size == 0;
     if (keeps_type && base->shape == Shape::unknown && expected != nullptr &&
         (resolve(expected)->shape == Shape::record || wrapped_record(expected) != nullptr))
       base = resolve(fit(ast_->range(id), expected, base));
     const Type* fields = keeps_type && node.path.size == 1 ? wrapped_record(base) : nullptr;
     made = fields != nullptr ? update_nominal(node, base, fields) : update_path(node, 1, base, expected);
   }
-  return fit(ast_->range(id), expected, package_.diagnostics.size() == errors ? made : store_.error());
+  return fit(ast_->range(id), expected, diagnostics_.size() == errors ? made : store_.error());
 }
 
 const Type* Checker::wrapped_record(const Type* type) {
@@ -176,7 +176,7 @@ void Checker::set_fields(const syntax::Record& node, std::span<const Name> names
       term(update.value, store_.function(old, wanted));
     } else {
       wanted = term(update.value, wanted);
-      if (old != nullptr && options_.dialect->updates_keep_types) require_same_sort(update, old, wanted);
+      if (old != nullptr && rules_.dialect->updates_keep_types) require_same_sort(update, old, wanted);
     }
     fields.set({name, rank(fields.size()), wanted});
   }
@@ -203,10 +203,10 @@ LocalDraft* Checker::update_draft(TermId id) {
     if (update.modifies && fields.find(update.field.name.name) == nullptr) return nullptr;
     names.push_back(update.field.name.name);
   }
-  const std::size_t errors = package_.diagnostics.size();
+  const std::size_t errors = diagnostics_.size();
   set_fields(node, names, fields, nullptr, nullptr);
-  drafts_.push_back({std::move(fields), package_.diagnostics.size() == errors ? nullptr : store_.error()});
-  return &drafts_.back();
+  drafts_.push_front({std::move(fields), diagnostics_.size() == errors ? nullptr : store_.error()});
+  return &drafts_.front();
 }
 
 const Type* Checker::field_of_draft(const syntax::Apply& node) {

@@ -4,70 +4,66 @@
 
 #include <algorithm>
 
-#include "core/infer/checker.h"
+#include "core/infer/batch_checker.h"
 
 namespace hopacsota::core::infer {
 
-std::size_t Checker::define_inferring_recursion(std::span<const syntax::Statement> statements) {
-  const Definition& first = (*ast_)[statements.front().definitions].front();
-  const std::size_t diagnostics = package_.diagnostics.size();
-  if (define_terms({&first}, false, true)) return 1;
-  forget(first, diagnostics);
-  const Group group = recursive_group(statements);
+std::size_t BatchChecker::check_inferring_recursion(Tasks tasks) {
+  const std::size_t diagnostics = diagnostics_.size();
+  if (check_terms(tasks.first(1), false, true)) return 1;
+  forget(diagnostics);
+  const Tasks group = tasks.first(recursive_group(tasks));
   if (group.empty()) {
-    define_terms({&first}, false);
+    check_terms(tasks.first(1), false);
     return 1;
   }
-  allow_visits(first, *group.back());
-  define_terms(group, true);
+  allow_visits(group.front().definitions.front(), group.back().definitions.front());
+  check_terms(group, true);
   return group.size();
 }
 
-Checker::Group Checker::recursive_group(std::span<const syntax::Statement> statements) {
-  constexpr std::size_t most_followers = 64;
-  Group group = {&(*ast_)[statements.front().definitions].front()};
-  std::vector<std::vector<Name>> needs = {unbound_names(*group.front())};
+std::size_t BatchChecker::recursive_group(Tasks tasks) {
+  const auto name_at = [&](std::size_t index) { return tasks[index].globals->name; };
+  std::vector<std::vector<Name>> needs = {unbound_names(tasks.front())};
   std::vector<Name> missing = needs.front();
-  std::erase(missing, group.front()->name.name);
+  std::erase(missing, name_at(0));
   while (!missing.empty()) {
-    const bool is_next_a_term =
-        group.size() < statements.size() && statements[group.size()].kind == syntax::StatementKind::term;
-    if (!is_next_a_term || group.size() > most_followers) {
-      // Its errors are then about the other names alone.
-      group.resize(std::ranges::count(needs.front(), group.front()->name.name) != 0 ? 1 : 0);
-      return group;
-    }
-    group.push_back(&(*ast_)[statements[group.size()].definitions].front());
-    needs.push_back(unbound_names(*group.back()));
-    std::erase(missing, group.back()->name.name);
+    const std::size_t next = needs.size();
+    const bool is_next_a_term = next < tasks.size() && tasks[next].kind == syntax::StatementKind::term &&
+                                tasks[next].moment == tasks.front().moment + next;
+    // Its errors are then about the other names alone.
+    if (!is_next_a_term || next > most_followers) return std::ranges::count(needs.front(), name_at(0)) != 0 ? 1 : 0;
+    needs.push_back(unbound_names(tasks[next]));
+    std::erase(missing, name_at(next));
   }
-  std::vector<Name> leading_back = {group.front()->name.name};
+  std::vector<Name> leading_back = {name_at(0)};
   const auto leads_back = [&](Name name) { return std::ranges::count(leading_back, name) != 0; };
   for (std::size_t known = 0; known != leading_back.size();) {
     known = leading_back.size();
-    for (std::size_t index = 1; index < group.size(); ++index) {
-      const Name name = group[index]->name.name;
+    for (std::size_t index = 1; index < needs.size(); ++index) {
+      const Name name = name_at(index);
       if (!leads_back(name) && std::ranges::any_of(needs[index], leads_back)) leading_back.push_back(name);
     }
   }
-  return std::ranges::all_of(needs.front(), leads_back) ? group : Group();
+  return std::ranges::all_of(needs.front(), leads_back) ? needs.size() : 0;
 }
 
-std::vector<Name> Checker::unbound_names(const Definition& definition) {
-  const std::size_t diagnostics = package_.diagnostics.size();
-  resolve_names(definition.term);
+std::vector<Name> BatchChecker::unbound_names(const Task& task) {
+  const std::size_t diagnostics = diagnostics_.size();
+  const sched::Arena::Mark mark = result_.arena.mark();
+  Notes& before = *notes_;
+  write_to(*result_.arena.make<Notes>(*task.ast, task.definitions, result_.arena));
+  resolve_names(task.definitions.front().term);
+  // Resolving names makes no types.
+  write_to(before);
+  result_.arena.rewind(mark);
   std::vector<Name> names = unbound_terms_;
-  forget(definition, diagnostics);
+  forget(diagnostics);
   return names;
 }
 
-void Checker::forget(const Definition& definition, std::size_t diagnostics) {
-  package_.diagnostics.erase(package_.diagnostics.begin() + static_cast<std::ptrdiff_t>(diagnostics),
-                             package_.diagnostics.end());
-  // A definition's terms are the last that were added before its root.
-  for (auto id = static_cast<std::size_t>(definition.term) + 1;
-       id-- > 0 && ast_->range(static_cast<TermId>(id)).begin >= definition.at.begin;)
-    file_->terms_[id] = {};
+void BatchChecker::forget(std::size_t diagnostics) {
+  diagnostics_.erase(diagnostics_.begin() + static_cast<std::ptrdiff_t>(diagnostics), diagnostics_.end());
   reset_statement();
 }
 

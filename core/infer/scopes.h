@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/base/scoped_names.h"
-#include "core/infer/global.h"
+#include "core/infer/layer.h"
 
 namespace hopacsota::core::infer {
 
@@ -27,22 +27,19 @@ struct Meaning {
   const Global* global = nullptr;
   Local local;
   bool is_bound = false;
-
-  const Type* type() const { return global != nullptr ? global->type : local.type; }
 };
 
 /// The names in scope: the layers of the package, from the builtins to the current file, and then the locals.
 class Scopes {
  public:
-  void push_layer(const Module* layer) { layers_.push_back(layer); }
-  void pop_layer() { layers_.pop_back(); }
-
-  const Global* find_global(Space space, Name name) const {
-    for (std::size_t index = layers_.size(); index-- > 0;) {
-      if (const Global* global = layers_[index]->find(space, name)) return global;
-    }
-    return nullptr;
+  /// Gives the globals that the layer had before a moment.
+  void stand_at(const Layer& layer, Moment now) {
+    layer_ = &layer;
+    now_ = now;
   }
+
+  const Global* find_global(Space space, Name name) const { return layer_->find(space, name, now_); }
+  bool is_ambiguous(const Global* global) const { return layer_->is_ambiguous(global, now_); }
 
   Meaning find(Space space, Name name) const {
     const auto* local = space == Space::constraint ? nullptr : locals_[static_cast<std::size_t>(space)].find(name);
@@ -58,7 +55,7 @@ class Scopes {
   }
 
   void offer(Space space, Nearest& nearest, bool only_modules = false) const {
-    for (const Module* layer : layers_) layer->offer(space, nearest, only_modules);
+    layer_->offer(space, now_, nearest, only_modules);
     if (only_modules) return;
     for (const Open& open : opens_) open.module->offer(space, nearest);
     if (space == Space::constraint) return;
@@ -96,7 +93,7 @@ class Scopes {
     ~Block() {
       scopes_.locals_[0].keep(terms_);
       scopes_.locals_[1].keep(types_);
-      scopes_.opens_.resize(opens_);
+      while (scopes_.opens_.size() > opens_) scopes_.opens_.pop_back();
       scopes_.hidden_types_ = hidden_types_;
     }
 
@@ -122,7 +119,8 @@ class Scopes {
     std::size_t position;
   };
 
-  std::vector<const Module*> layers_;
+  const Layer* layer_ = nullptr;
+  Moment now_ = 0;
   std::array<ScopedNames<Entry>, 2> locals_;
   std::vector<Open> opens_;
   std::size_t hidden_types_ = 0;

@@ -28,7 +28,7 @@ class Printer {
 
   void type(const Type* type, Level context) {
     if (is_full()) return;
-    type = solved(type);
+    type = solution_of(type);
     const Nesting nesting(*this, level_of(type) < context);
     const auto parts = type->parts;
     switch (type->shape) {
@@ -138,7 +138,7 @@ class Printer {
                                      : fmt::format(" ({} : {})", variable.spelling.text(), show(variable.kind)));
         if (!variable.constraints.empty()) put(" " + show(variable.constraints));
       }
-      whole = solved(whole->parts.back());
+      whole = solution_of(whole->parts.back());
     } while (whole->shape == shape && shape != Shape::exists);
     put(separator);
     type(whole, Level::binder);
@@ -174,7 +174,7 @@ std::string show(Constraints constraints) {
   return fmt::format("{{{}}}", fmt::join(names, "; "));
 }
 
-std::string print_types(const CheckedFile& file) {
+std::string print_types(const DeclaredFile& file, const ResultOf& result_of) {
   std::string text;
   for (const Global* global : file.globals) {
     const std::string_view name = global->name.text();
@@ -184,7 +184,10 @@ std::string print_types(const CheckedFile& file) {
     } else if (global->sort == GlobalKind::alias) {
       text += fmt::format("type {} = {}\n", name, show(global->type));
     } else {
-      text += fmt::format("{} : {}\n", name, global->type != nullptr ? show(global->type) : "(bottom-up)");
+      const Type* type = global->type;
+      if (global->sort == GlobalKind::term)
+        type = result_of(*as_term(global).place.batch).terms[as_term(global).place.position].type;
+      text += fmt::format("{} : {}\n", name, type != nullptr ? show(type) : "(bottom-up)");
     }
   }
   return text;

@@ -12,7 +12,7 @@ namespace hopacsota::core::infer {
 using syntax::TermKind;
 
 const Type* Checker::term(TermId id, const Type* expected, Use use) {
-  ++nodes_;
+  ++work_.inferred_terms;
   return stack_.deeper([&] { return dispatch(id, expected, use); });
 }
 
@@ -71,17 +71,17 @@ const Type* Checker::annotated(TermId id, const Type* type) {
 const Type* Checker::variable(TermId id, const Type* expected, Use use) {
   const auto& node = ast_->get<syntax::Variable>(id);
   const Meaning meaning = look_up(id);
-  const Type* type = meaning.type();
+  const Type* type = type_of(meaning);
   if (type == nullptr) {
     type = report(ErrorCode::wrong_sort_of_name, ast_->range(id),
                   fmt::format("`{}` is bottom-up, so it has no type: use it under `real`", node.name.text()));
   }
-  if (std::ranges::find(ambiguous_, meaning.global) != ambiguous_.end()) {
+  if (scopes_.is_ambiguous(meaning.global)) {
     type = report(ErrorCode::name_clash, ast_->range(id),
                   fmt::format("two opened modules have a case `{0}`: name one, as in `module.{0}`", node.name.text()));
   }
   if (!node.instantiates && type->shape != Shape::module) return fit(ast_->range(id), expected, type);
-  if (meaning.local.pending != nullptr) meaning.local.pending->mentions.push_back(id);
+  if (meaning.local.pending != nullptr) meaning.local.pending->mentions.push_back(&note(id));
   return mention(id, node.name, type, expected, use);
 }
 
@@ -138,7 +138,7 @@ const Type* Checker::module_member(TermId id, const Module& module, const Type* 
   if (!name) return fit(at, expected, store_.error());
   const Global* member = find_member(module, ast_->get<syntax::Apply>(id).function, name, at);
   if (member == nullptr) return fit(at, expected, store_.error());
-  if (member->type != nullptr) return mention(id, name, member->type, expected, use);
+  if (const Type* type = type_of(*member)) return mention(id, name, type, expected, use);
   // A bottom-up member can be passed along to bottom-up code, and nothing else.
   if (use == Use::whole) return fit(at, expected, symbol("<real>"));
   return report(ErrorCode::wrong_sort_of_name, at,
@@ -260,7 +260,7 @@ const Type* Checker::join_point(TermId id, const Type* expected) {
   const auto& node = ast_->get<syntax::JoinPoint>(id);
   if (!node.backend) return annotated(id, term(node.body, expected));
   const Type* result = symbol("tuple_of_free_vars");
-  if (options_.dialect->backend_join_gives_number) {
+  if (rules_.dialect->backend_join_gives_number) {
     result = store_.composite(Shape::pair, {store_.primitive(Primitive::i32), result});
   }
   result = fit(ast_->range(id), expected, result);
@@ -301,7 +301,7 @@ const Type* Checker::macro(TermId id, const Type* expected) {
   bool follows_compound = false;
   for (const syntax::MacroPiece& piece : (*ast_)[ast_->get<syntax::Macro>(id).pieces]) {
     const std::string_view text = piece.kind == syntax::PieceKind::text ? piece.text.text() : "";
-    if (std::exchange(follows_compound, false) && options_.dialect->refuses_ambiguities && text.size() > 1 &&
+    if (std::exchange(follows_compound, false) && rules_.dialect->refuses_ambiguities && text.size() > 1 &&
         text[0] == '.' && (std::isalpha(static_cast<unsigned char>(text[1])) != 0 || text[1] == '_')) {
       report(ErrorCode::misplaced_form, piece.at,
              "this is text after a spliced record or pair, and picks no field: splice `!(x.field)`");

@@ -1,6 +1,7 @@
 #pragma once
 
-// The types that inference works with and hands to the lowering. They live in their package's arena.
+// The types that inference works with and hands to the lowering. They live in the arena of the package or
+// the batch that made them.
 
 #include <algorithm>
 #include <array>
@@ -157,6 +158,12 @@ inline const Variable* Type::variable() const { return static_cast<const Variabl
 inline const Unknown* Type::unknown() const { return static_cast<const Unknown*>(this); }
 
 /// The type itself, or what it has been found to be.
+inline const Type* solution_of(const Type* type) {
+  while (type->shape == Shape::unknown && type->unknown()->solution != nullptr) type = type->unknown()->solution;
+  return type;
+}
+
+/// The same, for the check that made the type's unknowns: it changes them.
 inline const Type* solved(const Type* type) {
   while (type->shape == Shape::unknown && type->unknown()->solution != nullptr) {
     const Unknown* link = type->unknown();

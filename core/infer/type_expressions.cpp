@@ -16,6 +16,7 @@ const Type* Checker::type(TypeId id, Wildcards wildcards) {
 
 /// Any kind will do if `kind` is null.
 const Type* Checker::type(TypeId id, const Kind* kind, Use use) {
+  ++work_.type_visits;
   const Type* result = stack_.deeper([&] { return dispatch(id, kind, use); });
   if (kind == nullptr || result->shape == Shape::error || store_.same(kind, store_.kind_of(result))) return result;
   report({ErrorCode::kind_mismatch,
@@ -33,7 +34,7 @@ const Type* Checker::dispatch(TypeId id, const Kind* kind, Use use) {
     case TypeKind::unit: return store_.unit();
     case TypeKind::literal: return store_.literal(ast_->get<syntax::LiteralType>(id).value);
     case TypeKind::symbol: return store_.named(Shape::symbol, ast_->get<syntax::SymbolType>(id).name);
-    case TypeKind::variable: return named_type(at, look_up(id).type(), use);
+    case TypeKind::variable: return named_type(at, type_of(look_up(id)), use);
     case TypeKind::apply: return type_application(id, kind, use);
     case TypeKind::record: return record_type(ast_->get<syntax::RecordType>(id));
     case TypeKind::macro: return macro_type(ast_->get<syntax::MacroType>(id));
@@ -104,7 +105,7 @@ const Type* Checker::type_application(TypeId id, const Kind* kind, Use use) {
 }
 
 const Global* Checker::uncover_type(const syntax::TypeApply& node) {
-  const Global*& named = file_->types_[static_cast<std::size_t>(node.function)];
+  const Global*& named = notes_->entry(node.function);
   if (named == nullptr || named->hidden_type == nullptr || ast_->kind(node.argument) == TypeKind::symbol)
     return nullptr;
   return named = named->hidden_type;

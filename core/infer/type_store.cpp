@@ -4,20 +4,45 @@
 
 namespace hopacsota::core::infer {
 
-TypeStore::TypeStore(sched::Arena& arena, sched::Stack& stack)
-    : arena_(arena), stack_(stack), unit_(composite(Shape::unit, {})), error_(composite(Shape::error, {})) {
-  for (std::size_t index = 0; index < primitive_count; ++index) {
-    primitives_[index] = composite(Shape::primitive, {}, static_cast<std::uint8_t>(index));
-  }
+namespace {
+
+constexpr Type leaf_type(Shape shape, std::size_t detail = 0) {
+  Type type;
+  type.shape = shape;
+  type.detail = static_cast<std::uint8_t>(detail);
+  return type;
+}
+
+template <std::size_t... Indices>
+constexpr std::array<Type, sizeof...(Indices)> all_primitives(std::index_sequence<Indices...> /*indices*/) {
+  return {leaf_type(Shape::primitive, Indices)...};
+}
+
+}  // namespace
+
+constinit const Type TypeStore::unit_type = leaf_type(Shape::unit);
+constinit const Type TypeStore::error_type = leaf_type(Shape::error);
+constinit const std::array<Type, primitive_count> TypeStore::primitive_types =
+    all_primitives(std::make_index_sequence<primitive_count>());
+
+void TypeStore::extend_allowance() {
+  allow(allowance_ + more_visits_());
+  if (allowance_ < 0) throw TypesTooLarge{};
 }
 
 void TypeStore::set_parts(Type& type, Types parts) {
-  type.parts = arena_.copy(parts);
-  type.has_unknowns = type.has_variables = type.is_decided = false;
-  for (const Type* part : parts) {
-    type.has_unknowns |= part->has_unknowns;
-    type.has_variables |= part->has_variables;
+  const std::span<const Type*> copy = arena_.array<const Type*>(parts.size());
+  bool has_unknowns = false;
+  bool has_variables = false;
+  for (std::size_t index = 0; index < parts.size(); ++index) {
+    copy[index] = parts[index];
+    has_unknowns |= parts[index]->has_unknowns;
+    has_variables |= parts[index]->has_variables;
   }
+  type.parts = copy;
+  type.has_unknowns = has_unknowns;
+  type.has_variables = has_variables;
+  type.is_decided = false;
 }
 
 Type* TypeStore::composite(Shape shape, Types parts, std::uint8_t detail) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/container/small_vector.hpp>
+#include <functional>
 #include <initializer_list>
 #include <utility>
 
@@ -18,16 +19,18 @@ inline Types view(const TypeList& list) { return {list.data(), list.size()}; }
 /// A definition has used up its allowance of work on types.
 struct TypesTooLarge {};
 
-/// Makes the types of one package, and counts the work of walking them.
+/// Makes types, and counts the work of walking them.
 class TypeStore {
  public:
-  TypeStore(sched::Arena& arena, sched::Stack& stack);
+  /// `more_visits` is called whenever the allowance has run out.
+  TypeStore(sched::Arena& arena, sched::Stack& stack, std::function<std::int64_t()> more_visits)
+      : arena_(arena), stack_(stack), more_visits_(std::move(more_visits)) {}
 
   sched::Arena& arena() { return arena_; }
 
-  const Type* unit() const { return unit_; }
-  const Type* error() const { return error_; }
-  const Type* primitive(Primitive type) const { return primitives_[static_cast<std::size_t>(type)]; }
+  const Type* unit() const { return &unit_type; }
+  const Type* error() const { return &error_type; }
+  const Type* primitive(Primitive type) const { return &primitive_types[static_cast<std::size_t>(type)]; }
   const Type* literal(Literal value);
   /// A symbol, or a macro's text.
   const Type* named(Shape shape, Name name);
@@ -80,21 +83,31 @@ class TypeStore {
   template <class Function>
   auto deeper(Function&& function) {
     if (--allowance_ < 0) [[unlikely]] {
-      throw TypesTooLarge{};
+      extend_allowance();
     }
     return stack_.deeper(function);
   }
-  void allow(std::int64_t visits) { allowance_ = visits; }
+  void allow(std::int64_t visits) {
+    allowed_ += visits - allowance_;
+    allowance_ = visits;
+  }
+  /// The number of visits since the last call.
+  std::size_t take_visits() { return std::exchange(allowed_, allowance_) - allowance_; }
 
  private:
+  static const Type unit_type;
+  static const Type error_type;
+  static const std::array<Type, primitive_count> primitive_types;
+
   void set_parts(Type& type, Types parts);
+  void extend_allowance();
 
   sched::Arena& arena_;
   sched::Stack& stack_;
-  std::int64_t allowance_ = INT64_MAX;
-  const Type* unit_;
-  const Type* error_;
-  std::array<const Type*, primitive_count> primitives_ = {};
+  std::function<std::int64_t()> more_visits_;
+  std::int64_t allowance_ = 0;
+  /// What the allowance would be without the visits that have not been taken.
+  std::int64_t allowed_ = 0;
 };
 
 }  // namespace hopacsota::core::infer

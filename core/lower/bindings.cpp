@@ -19,12 +19,12 @@ TermId Lowering::binding(SpanId at, Name name, syntax::TermId subject, syntax::T
   const std::size_t recursions = recursive_mentions_.size();
   const TermId value = with(name_, is_function ? name : name_, [&] { return term(subject); });
   if (value == last_function_) {
-    code_.edit<Lambda>(static_cast<std::uint32_t>(code_.get<Function>(value).lambda))->output_name =
-        code_.get(value).kind == TermKind::function ? name : Name();
+    piece_.edit<Lambda>(static_cast<std::uint32_t>(piece_.get<Function>(value).lambda))->output_name =
+        piece_.get(value).kind == TermKind::function ? name : Name();
     // What a mention of a recursive function captures is not known yet.
     if (is_function && recursive_mentions_.size() == recursions) return bind_function(at, name, value, body);
   }
-  if (kind == syntax::TermKind::record && code_.get(value).kind == TermKind::record) {
+  if (kind == syntax::TermKind::record && piece_.get(value).kind == TermKind::record) {
     const auto& node = ast_->get<syntax::Record>(subject);
     if (node.path.size == 1 && node.removals.size == 0)
       return bind_update(at, name, value, (*ast_)[node.path].front(), body);
@@ -80,8 +80,8 @@ TermId Lowering::remake_function(SpanId at, Level level) {
   const LocalFunction& function = *function_owning(level);
   const Captures captures{list(function.captures), list(frames_.captured(function.scope, Sort::type),
                                                         [](Level type) { return static_cast<TypeSlot>(type); })};
-  const TermId id = add<Function>(at, code_.get<Function>(function.node).lambda, captures);
-  code_.edit<Function>(static_cast<std::uint32_t>(id))->kind = code_.get(function.node).kind;
+  const TermId id = add<Function>(at, piece_.get<Function>(function.node).lambda, captures);
+  piece_.edit<Function>(static_cast<std::uint32_t>(id))->kind = piece_.get(function.node).kind;
   return id;
 }
 
@@ -91,7 +91,7 @@ Lowering::LocalUpdate& Lowering::update_at(Level level) {
 
 TermId Lowering::bind_update(SpanId at, Name name, TermId value, syntax::TermId base, syntax::TermId body) {
   std::optional<Level> earlier;
-  if (ast_->kind(base) == syntax::TermKind::variable && file_->global(base) == nullptr) {
+  if (ast_->kind(base) == syntax::TermKind::variable && notes_->global(base) == nullptr) {
     const LocalTerm& local = *terms_.find(ast_->get<syntax::Variable>(base).name);
     if (local.sort == LocalTerm::Sort::update) earlier = local.number;
   }
@@ -101,7 +101,7 @@ TermId Lowering::bind_update(SpanId at, Name name, TermId value, syntax::TermId 
   const TermId next = term(body);
   const std::uint32_t drafts = updates_.back().is_used_whole ? 0 : updates_.back().drafts_after + 1;
   updates_.pop_back();
-  code_.edit<Record>(static_cast<std::uint32_t>(value))->drafts = drafts;
+  piece_.edit<Record>(static_cast<std::uint32_t>(value))->drafts = drafts;
   if (earlier) update_at(*earlier).drafts_after = std::max(update_at(*earlier).drafts_after, drafts);
   return add<Let>(at, static_cast<TermSlot>(level), value, next);
 }

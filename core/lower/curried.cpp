@@ -54,7 +54,7 @@ TermId Lowering::curried(syntax::TermId id, const std::function<TypeId()>& annot
   while (const std::optional<Parameter> parameter = plain_parameter(id)) {
     const SpanId at = span(id);
     frames_.open();
-    const infer::Note* note = file_->note(id);
+    const infer::Note* note = notes_->note(id);
     const TypeId whole = steps.empty() ? annotation() : note != nullptr ? type(at, note->annotation) : TypeId::none;
     const TermSlot argument = bind_term({});
     steps.push_back({*parameter, at, whole, argument, bind_term({})});

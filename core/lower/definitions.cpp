@@ -50,17 +50,11 @@ TypeId Lowering::named_type(const infer::Global& global) {
   return root;
 }
 
-TermId Lowering::made_term(const infer::Global& global) {
-  if (global.sort == GlobalKind::module) return module(*global.type->module);
-  TermId root = TermId::none;
-  if (global.sort == GlobalKind::constructor) {
-    root = constructor(infer::as_constructor(&global));
-  } else {
-    const SpanId at = span(global.definition->name.at);
-    frames_.open();
-    const TypeId selector = add<TypeVariable>(at, bind_type({}));
-    root = close_forall(at, add<Prototype>(at, linker_.prototype(global), selector));
-  }
+TermId Lowering::prototype(const infer::Global& global, PrototypeId id) {
+  const SpanId at = span(global.definition->name.at);
+  frames_.open();
+  const TypeId selector = add<TypeVariable>(at, bind_type({}));
+  const TermId root = close_forall(at, add<Prototype>(at, id, selector));
   finish();
   return root;
 }
@@ -68,7 +62,7 @@ TermId Lowering::made_term(const infer::Global& global) {
 TermId Lowering::module(const infer::Module& module) {
   Few<Member> members;
   for (const infer::Module::Member& member : module.members()) {
-    if (member[Space::term] != nullptr) members.push_back({member.name, linker_.term(*member[Space::term])});
+    if (member[Space::term] != nullptr) members.push_back({member.name, context_.term(*member[Space::term])});
   }
   std::sort(members.begin(), members.end(),
             [](const Member& left, const Member& right) { return sorts_before(left.name, right.name); });
@@ -78,7 +72,7 @@ TermId Lowering::module(const infer::Module& module) {
 TypeId Lowering::module_type(const infer::Module& module) {
   Few<FieldType> fields;
   for (const infer::Module::Member& member : module.members()) {
-    if (member[Space::type] != nullptr) fields.push_back({member.name, 0, linker_.type(*member[Space::type])});
+    if (member[Space::type] != nullptr) fields.push_back({member.name, 0, context_.type(*member[Space::type])});
   }
   sort(fields);
   for (std::size_t index = 0; index < fields.size(); ++index) fields[index].rank = rank(index);
@@ -100,7 +94,7 @@ Lowering::Few<Name> Lowering::take_foralls(syntax::TypeId& id) const {
 }
 
 TypeId Lowering::applied_to_parameters(SpanId at, const infer::Nominal& nominal) {
-  TypeId result = linker_.type(nominal);
+  TypeId result = context_.type(nominal);
   for (const Name name : names(nominal.definition->parameters)) {
     result = add<TypeApply>(at, result, type_variable(at, name));
   }
@@ -162,13 +156,15 @@ TermId Lowering::constructor(const infer::Constructor& constructor) {
     if (union_case != nullptr) value = add<Pair>(at, add<Symbol>(at, constructor.name), value);
     return add<Construct>(at, value, made());
   };
-  return below(at, view(variables), &Lowering::close_forall, [&] {
+  const TermId root = below(at, view(variables), &Lowering::close_forall, [&] {
     if (!has_payload) return construct(add<Unit>(at));
     frames_.open();
     const TermId body = construct(add<Variable>(at, bind_term({})));
     const TypeId domain = type(payload);
     return close_function(at, body, add<FunctionType>(at, domain, made(), FunctionForm::plain));
   });
+  finish();
+  return root;
 }
 
 }  // namespace hopacsota::core::lowered

@@ -43,7 +43,7 @@ ScopeId Frames::close() {
 
 void Frames::mention(Sort sort, std::uint32_t offset) {
   Scope& scope = at(current_);
-  const Level level = *code_.edit<Level>(offset);
+  const Level level = *piece_.edit<Level>(offset);
   Levels& captured = scope.captured[sort];
   if (level < scope.bases[sort] && (captured.empty() || captured.back() != level)) captured.push_back(level);
   mentions_.push_back({current_, offset, sort});
@@ -52,7 +52,7 @@ void Frames::mention(Sort sort, std::uint32_t offset) {
 std::vector<bool> Frames::mentioned_terms(std::size_t mentions, Level first, std::size_t count) const {
   std::vector<bool> is_mentioned(count);
   for (const Mention& mention : std::span(mentions_).subspan(mentions)) {
-    const Level level = *code_.edit<Level>(mention.offset);
+    const Level level = *piece_.edit<Level>(mention.offset);
     if (mention.sort == Sort::term && level >= first && level - first < count) is_mentioned[level - first] = true;
   }
   return is_mentioned;
@@ -87,17 +87,17 @@ void Frames::fill(const Site& site) {
     const Levels& captured = to.captured[sort];
     counts[sort] = static_cast<std::uint32_t>(captured.size());
     if (site.blanks.captures[sort] == nowhere || captured.empty()) continue;
-    const std::uint32_t list = code_.reserve<std::uint32_t>(captured.size());
-    auto* slots = code_.edit<std::uint32_t>(list);
+    const std::uint32_t list = piece_.reserve<std::uint32_t>(captured.size());
+    auto* slots = piece_.edit<std::uint32_t>(list);
     for (const Level level : captured) *slots++ = slot(at(site.from), sort, level);
-    *code_.edit<List<std::uint32_t>>(site.blanks.captures[sort]) = {list, counts[sort]};
+    *piece_.edit<List<std::uint32_t>>(site.blanks.captures[sort]) = {list, counts[sort]};
   }
   if (site.blanks.frame != nowhere) {
-    *code_.edit<FrameSize>(site.blanks.frame) = {counts.terms + to.ends.terms - to.bases.terms,
-                                                 counts.types + to.ends.types - to.bases.types};
+    *piece_.edit<FrameSize>(site.blanks.frame) = {counts.terms + to.ends.terms - to.bases.terms,
+                                                  counts.types + to.ends.types - to.bases.types};
   }
   if (site.blanks.counts != nowhere) {
-    auto* numbers = code_.edit<std::uint32_t>(site.blanks.counts);
+    auto* numbers = piece_.edit<std::uint32_t>(site.blanks.counts);
     numbers[0] = counts.terms;
     numbers[1] = counts.types;
   }
@@ -110,7 +110,7 @@ void Frames::finish(bool has_recursion) {
   }
   for (const Site& site : sites_) fill(site);
   for (const Mention& mention : mentions_) {
-    Level& level = *code_.edit<Level>(mention.offset);
+    Level& level = *piece_.edit<Level>(mention.offset);
     level = slot(at(mention.scope), mention.sort, level);
   }
 }

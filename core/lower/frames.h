@@ -13,7 +13,7 @@
 #include <span>
 #include <vector>
 
-#include "core/code/code.h"
+#include "core/code/piece.h"
 
 namespace hopacsota::core::lowered {
 
@@ -42,7 +42,12 @@ class Frames {
   };
 
   /// Starts in the definition's root scope.
-  explicit Frames(Code& code) : code_(code), scopes_(1) {}
+  explicit Frames(Piece& piece) : piece_(piece) {
+    scopes_.reserve(16);
+    scopes_.emplace_back();
+    sites_.reserve(16);
+    mentions_.reserve(64);
+  }
 
   Level fresh(Sort sort);
   BySort<Level> levels() const { return levels_; }
@@ -95,7 +100,7 @@ class Frames {
   bool pass_captures_up(const Site& site);
   void fill(const Site& site);
 
-  Code& code_;
+  Piece& piece_;
   std::vector<Scope> scopes_;
   std::vector<Site> sites_;
   std::vector<Mention> mentions_;

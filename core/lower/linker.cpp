@@ -1,101 +1,135 @@
 #include "core/lower/linker.h"
 
 #include <algorithm>
-
-#include "core/lower/lower.h"
-#include "core/lower/lowering.h"
+#include <stdexcept>
 
 namespace hopacsota::core::lowered {
+namespace {
 
-using infer::GlobalKind;
+/// A piece takes jobs while it has at most so many nodes of syntax; a larger definition is alone.
+const std::size_t nodes_per_piece = getenv("LB") ? atoi(getenv("LB")) : 600;
+/// Room that few pieces outgrow.
+const std::size_t room_per_node = getenv("LR") ? atoi(getenv("LR")) : 48;
+constexpr std::size_t room_per_piece = 1024;
 
-Linker::Linker(Code& target, const infer::CheckedPackage& package, const Dialect& rules, sched::Interner& interner,
-               sched::Stack& calls)
-    : code(target), dialect(rules), names(interner), stack(calls), erased_families_(package.erased_families) {
-  code.spans.emplace_back();
-  for (const infer::Instance* instance : package.instances.all()) {
-    instances_[instance->prototype].push_back(instance);
-    instances_[instance->nominal].push_back(instance);
+std::size_t nodes_of(const Job& job) {
+  constexpr std::size_t least = 4;
+  if (job.global->sort == infer::GlobalKind::module) return least + job.global->type->module->members().size();
+  // A case shares its definition with all the others.
+  if (job.global->sort == infer::GlobalKind::constructor) return 4 * least;
+  return least + (job.definition != nullptr ? job.definition->node_count() : 0);
+}
+
+}  // namespace
+
+Linker::Linker(std::span<const CheckedPackage> packages, Slots slots, std::uint32_t global_count)
+    : packages_(packages),
+      slots_(slots),
+      numbers_(global_count, unreached),
+      end_(std::size_t{global_count} * Slots::bytes) {
+  for (const infer::Instance* instance : packages.back().declared->instances.all()) {
+    instances_[slots.index_of(*instance->prototype)].push_back(instance);
+    instances_[slots.index_of(*instance->nominal)].push_back(instance);
   }
 }
 
-TermId Linker::term(const infer::Global& global) {
-  if (const auto known = terms_.find(&global); known != terms_.end()) return known->second;
-  if (global.sort != GlobalKind::term) {
-    const TermId id = stack.deeper([&] { return Lowering(*this, global.file, global.name).made_term(global); });
-    return terms_[&global] = id;
+TermId Linker::reach(const infer::Global& global) {
+  if (std::uint32_t& number = numbers_[slots_.index_of(global)]; number == unreached) {
+    number = 0;
+    if (global.sort == infer::GlobalKind::prototype) number = prototype_count_++;
+    if (global.sort == infer::GlobalKind::nominal) {
+      const infer::Nominal& nominal = infer::as_nominal(&global);
+      const bool is_erased = std::ranges::count(packages_.back().declared->erased_families, &nominal) != 0;
+      number = static_cast<std::uint32_t>(nominals_.size());
+      nominals_.push_back({nominal.name, TypeId::none, {}, nominal.is_union, is_erased});
+    }
+    const bool is_term = global.sort == infer::GlobalKind::term;
+    add_job({&global, nullptr, global.definition, is_term ? notes_at(infer::as_term(&global).place) : global.notes,
+             number});
+    if (global.sort == infer::GlobalKind::prototype || global.sort == infer::GlobalKind::nominal)
+      reach_instances(global);
   }
-  // A definition can be recursive, so its node has its place before it is lowered. No root is larger than a function.
-  const std::uint32_t place = code.reserve<Function>();
-  waiting_.emplace_back([this, &global, place] {
-    const TermId root = Lowering(*this, global.file, global.name).definition(global.definition->term);
-    code.reserve<Function>();
-    std::memcpy(code.edit<std::byte>(place), &code.get(root), sizeof(Function));
-  });
-  return terms_[&global] = static_cast<TermId>(place);
+  return static_cast<TermId>(slots_.offset_of(global));
 }
 
-TypeId Linker::type(const infer::Global& global) {
-  if (const auto known = types_.find(&global); known != types_.end()) return known->second;
-  const TypeId id = global.sort == GlobalKind::nominal
-                        ? nominal(infer::as_nominal(&global))
-                        : stack.deeper([&] { return Lowering(*this, global.file, global.name).named_type(global); });
-  return types_[&global] = id;
+void Linker::add_job(const Job& job) {
+  jobs_.push_back(job);
+  waiting_nodes_ += nodes_of(job);
 }
 
-TypeId Linker::nominal(const infer::Nominal& nominal) {
-  const auto number = static_cast<std::uint32_t>(code.nominals.size());
-  code.nominals.push_back(
-      {nominal.name, TypeId::none, {}, nominal.is_union, std::ranges::count(erased_families_, &nominal) != 0});
-  numbers_[&nominal] = number;
-  waiting_.emplace_back([this, &nominal, number] {
-    Lowering lowering(*this, nominal.file, nominal.name);
-    const TypeId body = lowering.nominal_body(nominal);
-    code.nominals[number].body = body;
-    code.nominals[number].has_terms = lowering.has_met_terms();
-  });
-  reach_instances(nominal);
-  const std::uint32_t place = code.reserve<NominalType>();
-  *code.edit<NominalType>(place) = {{{NominalType::tag, SpanId{}}}, static_cast<NominalId>(number)};
-  return static_cast<TypeId>(place);
-}
-
-PrototypeId Linker::prototype(const infer::Global& global) {
-  const std::uint32_t number = numbers_[&global] = prototype_count_++;
-  reach_instances(global);
-  return static_cast<PrototypeId>(number);
+const infer::Notes* Linker::notes_at(infer::BatchPlace place) const {
+  return packages_[place.batch->package->position].batches[place.batch->number]->terms[place.position].notes;
 }
 
 void Linker::reach_instances(const infer::Global& global) {
-  const auto found = instances_.find(&global);
+  const auto found = instances_.find(slots_.index_of(global));
   if (found == instances_.end()) return;
   for (const infer::Instance* instance : found->second) {
-    if (!numbers_.contains(instance->prototype) || !numbers_.contains(instance->nominal)) continue;
-    waiting_.emplace_back([this, instance] {
-      const TermId body =
-          Lowering(*this, instance->file, instance->prototype->name).definition(instance->definition->term);
-      code.nominals[numbers_[instance->nominal]].instances.push_back(
-          {static_cast<PrototypeId>(numbers_[instance->prototype]), body});
-    });
+    const std::uint32_t prototype = numbers_[slots_.index_of(*instance->prototype)];
+    if (prototype == unreached || numbers_[slots_.index_of(*instance->nominal)] == unreached) continue;
+    add_job({instance->prototype, instance, instance->definition, notes_at(instance->place), prototype});
   }
 }
 
-void Linker::finish() {
-  while (!waiting_.empty()) {
-    const std::function<void()> next = std::move(waiting_.back());
-    waiting_.pop_back();
-    next();
+const Order* Linker::next_order(bool is_urgent, sched::Arena& arena) {
+  if (!outgrown_.empty()) {
+    const auto [order, result] = outgrown_.front();
+    outgrown_.pop_front();
+    return place_order(order->jobs, result->piece.extent(), arena);
+  }
+  if (waiting_nodes_ == 0 || (waiting_nodes_ < nodes_per_piece && !is_urgent)) return nullptr;
+  const std::size_t first = next_job_;
+  std::size_t nodes = 0;
+  do {
+    nodes += nodes_of(jobs_[next_job_++]);
+  } while (next_job_ < jobs_.size() && nodes + nodes_of(jobs_[next_job_]) <= nodes_per_piece);
+  waiting_nodes_ -= nodes;
+  return place_order(arena.copy(std::span(jobs_).subspan(first, next_job_ - first)),
+                     Piece::aligned(room_per_piece + nodes * room_per_node), arena);
+}
+
+const Order* Linker::place_order(std::span<const Job> jobs, std::size_t room, sched::Arena& arena) {
+  const std::size_t origin = std::exchange(end_, end_ + room);
+  if (end_ + Slots::bytes > UINT32_MAX) throw std::length_error("the lowered program would take 4 GiB or more");
+  return arena.make<Order>(jobs, slots_, static_cast<std::uint32_t>(origin), static_cast<std::uint32_t>(room));
+}
+
+void Linker::take(const Order& order, const Lowered& result) {
+  if (getenv("LS")) fprintf(stderr, "piece %zu %u %zu\n", order.jobs.size(), order.room, result.piece.extent());
+  for (const infer::Global* global : result.mentions) reach(*global);
+  if (result.piece.extent() > order.room) {
+    outgrown_.push_back({&order, &result});
+  } else {
+    done_.push_back({&order, &result});
   }
 }
 
-Code lower(const infer::Global& main, const infer::CheckedPackage& package, const Dialect& dialect,
-           sched::Interner& names, sched::Stack& stack, std::span<const infer::Global* const> other_mains) {
-  Code code;
-  Linker linker(code, package, dialect, names, stack);
-  code.main = linker.term(main);
-  for (const infer::Global* other : other_mains) code.other_mains.push_back(linker.term(*other));
-  stack.deeper([&] { linker.finish(); });
+Code Linker::finish() && {
+  // A slot is filled with as many bytes as the largest root has, which may run past the last node.
+  Code code(end_ + Slots::bytes);
+  code.nominals = std::move(nominals_);
+  for (const auto& [order, result] : done_) {
+    code.place(result->piece);
+    for (std::size_t index = 0; index < order->jobs.size(); ++index)
+      link(order->jobs[index], result->roots[index], code);
+  }
   return code;
+}
+
+void Linker::link(const Job& job, Root root, Code& code) {
+  if (job.instance != nullptr) {
+    code.nominals[numbers_[slots_.index_of(*job.instance->nominal)]].instances.push_back(
+        {static_cast<PrototypeId>(job.number), static_cast<TermId>(root.id)});
+    return;
+  }
+  std::byte* slot = code.edit<std::byte>(slots_.offset_of(*job.global));
+  if (job.global->sort != infer::GlobalKind::nominal) {
+    std::memcpy(slot, code.edit<std::byte>(root.id), Slots::bytes);
+    return;
+  }
+  code.nominals[job.number].body = static_cast<TypeId>(root.id);
+  code.nominals[job.number].has_terms = root.has_terms;
+  new (slot) NominalType{{{NominalType::tag, SpanId{}}}, static_cast<NominalId>(job.number)};
 }
 
 }  // namespace hopacsota::core::lowered

@@ -2,49 +2,66 @@
 
 #include <tsl/robin_map.h>
 
-#include <functional>
+#include <deque>
 #include <vector>
 
-#include "core/base/dialect.h"
 #include "core/code/code.h"
-#include "core/infer/checked.h"
-#include "sched/support/stack.h"
+#include "core/lower/lower.h"
 
 namespace hopacsota::core::lowered {
 
-/// Gives each global its one node, and lowers a definition only once something mentions it.
+struct CheckedPackage {
+  const infer::DeclaredPackage* declared;
+  /// One for each of its batches.
+  std::span<const infer::CheckedBatch* const> batches;
+};
+
+/// Finds what has to be lowered, gives it out in orders, and joins the pieces. What it does depends only on the
+/// sequence of calls.
 class Linker {
  public:
-  Linker(Code& code, const infer::CheckedPackage& package, const Dialect& dialect, sched::Interner& names,
-         sched::Stack& stack);
+  /// The instances of the last package are in force.
+  Linker(std::span<const CheckedPackage> packages, Slots slots, std::uint32_t global_count);
 
-  TermId term(const infer::Global& global);
-  TypeId type(const infer::Global& global);
-  PrototypeId prototype(const infer::Global& global);
+  TermId reach(const infer::Global& global);
 
-  /// Lowers all that has been mentioned so far, and all that this mentions.
-  void finish();
-
-  Code& code;
-  const Dialect& dialect;
-  sched::Interner& names;
-  sched::Stack& stack;
-  /// The inferred types that have been lowered and mention no variable.
-  tsl::robin_map<const infer::Type*, TypeId> closed_types;
+  /// None if no job waits; or, unless `is_urgent`, if they are too few for a piece. It lasts as long as the arena.
+  const Order* next_order(bool is_urgent, sched::Arena& arena);
+  /// Results must come in the sequence of their orders, and last until `finish`.
+  void take(const Order& order, const Lowered& result);
+  Code finish() &&;
 
  private:
-  TypeId nominal(const infer::Nominal& nominal);
-  /// Queues the instances whose prototype and nominal have both been reached, now that this one has.
-  void reach_instances(const infer::Global& global);
+  struct Done {
+    const Order* order;
+    const Lowered* result;
+  };
 
-  std::span<const infer::Nominal* const> erased_families_;
-  tsl::robin_map<const infer::Global*, TermId> terms_;
-  tsl::robin_map<const infer::Global*, TypeId> types_;
-  /// The ids of prototypes and nominals.
-  tsl::robin_map<const infer::Global*, std::uint32_t> numbers_;
+  void add_job(const Job& job);
+  const infer::Notes* notes_at(infer::BatchPlace place) const;
+  /// Adds the instances whose prototype and nominal have both been reached, now that this one has.
+  void reach_instances(const infer::Global& global);
+  const Order* place_order(std::span<const Job> jobs, std::size_t room, sched::Arena& arena);
+  void link(const Job& job, Root root, Code& code);
+
+  static constexpr std::uint32_t unreached = UINT32_MAX;
+
+  std::span<const CheckedPackage> packages_;
+  Slots slots_;
+  /// By slot: the id of a nominal or a prototype, and 0 for any other global that has been reached.
+  std::vector<std::uint32_t> numbers_;
+  std::vector<Nominal> nominals_;
   std::uint32_t prototype_count_ = 0;
-  tsl::robin_map<const infer::Global*, std::vector<const infer::Instance*>> instances_;
-  std::vector<std::function<void()>> waiting_;
+  /// By the slot of the prototype, and of the nominal.
+  tsl::robin_map<std::uint32_t, std::vector<const infer::Instance*>> instances_;
+
+  std::vector<Job> jobs_;
+  /// The first job that is in no order, and the size of those from there on.
+  std::size_t next_job_ = 0;
+  std::size_t waiting_nodes_ = 0;
+  std::deque<Done> outgrown_;
+  std::vector<Done> done_;
+  std::size_t end_;
 };
 
 }  // namespace hopacsota::core::lowered

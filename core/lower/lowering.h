@@ -5,28 +5,29 @@
 #include <utility>
 
 #include "core/base/scoped_names.h"
+#include "core/lower/context.h"
 #include "core/lower/frames.h"
-#include "core/lower/linker.h"
 
 namespace hopacsota::core::lowered {
 
 /// Lowers one definition. Each public function but the constructor may be the only one called.
 class Lowering {
  public:
-  /// A module or a builtin has no file.
-  Lowering(Linker& linker, const infer::CheckedFile* file, Name name)
-      : linker_(linker),
-        code_(linker.code),
-        file_(file),
-        ast_(file != nullptr ? file->ast : nullptr),
-        frames_(linker.code),
+  /// A module or a builtin has no notes.
+  Lowering(Context& context, const infer::Notes* notes, Name name)
+      : context_(context),
+        piece_(context.piece),
+        notes_(notes),
+        ast_(notes != nullptr ? notes->ast : nullptr),
+        frames_(context.piece),
         name_(name),
         top_down_(ast_ != nullptr && ast_->top_down) {}
 
   // definitions.cpp
   TermId definition(syntax::TermId body);
-  /// A module, a constructor or a prototype.
-  TermId made_term(const infer::Global& global);
+  TermId module(const infer::Module& module);
+  TermId constructor(const infer::Constructor& constructor);
+  TermId prototype(const infer::Global& global, PrototypeId id);
   /// A module, an alias or a builtin type.
   TypeId named_type(const infer::Global& global);
   TypeId nominal_body(const infer::Nominal& nominal);
@@ -129,11 +130,10 @@ class Lowering {
 
   template <class Where>
   SpanId span(Where where) {
-    code_.spans.push_back(ast_->span(where));
-    return static_cast<SpanId>(code_.spans.size() - 1);
+    return piece_.add(ast_->span(where));
   }
 
-  std::uint32_t offset_of(const void* part) { return code_.offset_of(part); }
+  std::uint32_t offset_of(const void* part) { return piece_.offset_of(part); }
   void mention(const TermSlot& slot) { frames_.mention(Sort::term, offset_of(&slot)); }
   void mention(const TypeSlot& slot) { frames_.mention(Sort::type, offset_of(&slot)); }
   void mention(const Test& test) { mention(test.subject); }
@@ -156,15 +156,15 @@ class Lowering {
   /// Appends a node of the current scope. Its slots hold levels.
   template <class Node, class... Members>
   auto add(SpanId at, Members... members) {
-    const std::uint32_t offset = code_.reserve<Node>();
-    mention_slots(*new (code_.edit<Node>(offset)) Node{{{Node::tag, at}}, members...});
+    const std::uint32_t offset = piece_.reserve<Node>();
+    mention_slots(*new (piece_.edit<Node>(offset)) Node{{{Node::tag, at}}, members...});
     return static_cast<std::conditional_t<std::is_base_of_v<Term, Node>, TermId, TypeId>>(offset);
   }
 
   template <class T>
   List<T> list(const Few<T>& elements) {
-    const std::uint32_t offset = code_.reserve<T>(elements.size());
-    T* place = code_.edit<T>(offset);
+    const std::uint32_t offset = piece_.reserve<T>(elements.size());
+    T* place = piece_.edit<T>(offset);
     for (const T& element : elements) mention(*new (place++) T(element));
     return {offset, static_cast<std::uint32_t>(elements.size())};
   }
@@ -208,7 +208,7 @@ class Lowering {
 
   TermId term(syntax::TermId id) { return value_of(operand(id)); }
   TermId bottom_up(syntax::TermId id);
-  TermId value_of(Operand operand) { return operand.module != nullptr ? linker_.term(*operand.module) : operand.id; }
+  TermId value_of(Operand operand) { return operand.module != nullptr ? context_.term(*operand.module) : operand.id; }
   Operand operand(syntax::TermId id);
   TermId refined(syntax::TermId id, const infer::Note& note, std::span<const infer::CaseRefinement> refinements);
   Operand dispatch(syntax::TermId id, const infer::Note* note);
@@ -285,13 +285,11 @@ class Lowering {
   TypeId applied_to_parameters(SpanId at, const infer::Nominal& nominal);
   TypeId union_type(const infer::Nominal& nominal);
   TypeId generalized_case(const infer::Nominal& nominal, syntax::TypeId id);
-  TermId constructor(const infer::Constructor& constructor);
-  TermId module(const infer::Module& module);
   TypeId module_type(const infer::Module& module);
 
-  Linker& linker_;
-  Code& code_;
-  const infer::CheckedFile* file_;
+  Context& context_;
+  Piece& piece_;
+  const infer::Notes* notes_;
   const syntax::Ast* ast_;
   Frames frames_;
   ScopedNames<LocalTerm> terms_;
@@ -307,7 +305,7 @@ class Lowering {
   ScopeId last_closed_ = {};
   TermId last_function_ = TermId::none;
   /// The inferred types that mention variables, with the scope that they were last lowered in.
-  tsl::robin_map<Inferred, std::pair<TypeId, ScopeId>> open_types_;
+  tsl::robin_map<Inferred, std::pair<TypeId, ScopeId>, Context::AddressHash> open_types_;
   std::size_t type_variables_met_ = 0;
   Metavariables* metavariables_ = nullptr;
   /// What reports call the functions and join points that are being lowered.

@@ -38,9 +38,9 @@ TermId Lowering::match(syntax::TermId id) {
   const SpanId at = span(id);
   const Block block(*this);
   if (arms.empty() && top_down_) {
-    const TermId result = add<TypeArgument>(at, type(at, file_->note(id)->annotation));
+    const TermId result = add<TypeArgument>(at, type(at, notes_->note(id)->annotation));
     const TermId message =
-        add<Constant>(at, Literal::of_string(Name(linker_.names, "unreachable: a match with no arms was reached")));
+        add<Constant>(at, Literal::of_string(Name(context_.names, "unreachable: a match with no arms was reached")));
     return add<BuiltinCall>(at, Builtin::fail_with, true, list(Few<TermId>{result, message}));
   }
   if (arms.size() == 1 && ast_->kind(bare(arms[0].pattern)) == PatternKind::variable) {
@@ -80,7 +80,7 @@ TermId Lowering::clauses(SpanId at, TermSlot subject, std::span<const syntax::Cl
 /// The parts are met from right to left, which is therefore the order in which a closure captures their variables.
 bool Lowering::declare(syntax::PatternId id, ClauseVariables& variables) {
   const auto inner = [&](syntax::PatternId pattern) {
-    return linker_.stack.deeper([&] { return declare(pattern, variables); });
+    return context_.stack.deeper([&] { return declare(pattern, variables); });
   };
   const auto part = [&](syntax::PatternId pattern) {
     if (ast_->kind(pattern) != PatternKind::variable) variables.spare.push_back(bind_term({}));
@@ -153,7 +153,7 @@ TermId Lowering::clause(const syntax::Clause& clause, ClauseVariables& variables
 }
 
 TermId Lowering::test(syntax::PatternId id, ClauseVariables& variables, Test step) {
-  return linker_.stack.deeper([&] { return dispatch(id, variables, step); });
+  return context_.stack.deeper([&] { return dispatch(id, variables, step); });
 }
 
 TermSlot Lowering::part(syntax::PatternId id, ClauseVariables& variables, Test& step) {
@@ -178,7 +178,7 @@ TermId Lowering::dispatch(syntax::PatternId id, ClauseVariables& variables, Test
       return add<TestLiteral>(at, step, add<Constant>(at, ast_->get<syntax::LiteralPattern>(id).value));
     case PatternKind::default_literal:
       return add<TestLiteral>(
-          at, step, number(at, ast_->get<syntax::DefaultLiteralPattern>(id).text, type(at, file_->annotation(id))));
+          at, step, number(at, ast_->get<syntax::DefaultLiteralPattern>(id).text, type(at, notes_->annotation(id))));
     case PatternKind::variable:
       return add<Let>(at, variables.slot_of(ast_->get<syntax::VariablePattern>(id).name),
                       add<Variable>(at, step.subject), step.on_match);

@@ -23,32 +23,33 @@ TermId Lowering::close_function(SpanId at, TermId body, TypeId annotation) {
 TermId Lowering::close_forall(SpanId at, TermId body) { return close_lambda(TermKind::forall, at, body, TypeId::none); }
 
 Name Lowering::output_name(TermId body) const {
-  while (code_.get(body).kind == TermKind::annotate) body = code_.get<Annotate>(body).value;
-  if (code_.get(body).kind == TermKind::join_point) return code_.get<JoinPoint>(body).output_name;
-  return body == last_function_ ? code_[code_.get<Function>(body).lambda].output_name : Name();
+  while (piece_.holds(body) && piece_.get(body).kind == TermKind::annotate) body = piece_.get<Annotate>(body).value;
+  if (!piece_.holds(body)) return {};
+  if (piece_.get(body).kind == TermKind::join_point) return piece_.get<JoinPoint>(body).output_name;
+  return body == last_function_ ? piece_[piece_.get<Function>(body).lambda].output_name : Name();
 }
 
 TermId Lowering::close_lambda(TermKind kind, SpanId at, TermId body, TypeId annotation) {
   static_assert(sizeof(Function) == sizeof(Forall), "the two differ only in their kind");
   last_closed_ = frames_.close();
-  const auto lambda = static_cast<LambdaId>(code_.reserve<Lambda>());
-  *code_.edit<Lambda>(static_cast<std::uint32_t>(lambda)) = {
+  const auto lambda = static_cast<LambdaId>(piece_.reserve<Lambda>());
+  *piece_.edit<Lambda>(static_cast<std::uint32_t>(lambda)) = {
       body, annotation, {}, 0, 0, at, name_, kind == TermKind::function ? output_name(body) : Name()};
   const TermId id = add<Function>(at, lambda, Captures{});
-  Function& node = *code_.edit<Function>(static_cast<std::uint32_t>(id));
+  Function& node = *piece_.edit<Function>(static_cast<std::uint32_t>(id));
   node.kind = kind;
   last_function_ = id;
   frames_.connect(frames_.current(), last_closed_,
                   {{offset_of(&node.captures.terms), offset_of(&node.captures.types)},
-                   offset_of(&code_[lambda].frame),
-                   offset_of(&code_[lambda].captured_terms)});
+                   offset_of(&piece_[lambda].frame),
+                   offset_of(&piece_[lambda].captured_terms)});
   return id;
 }
 
 TermId Lowering::close_join_point(SpanId at, TermId body, TypeId annotation, const syntax::JoinPoint& source) {
   const ScopeId scope = frames_.close();
   const TermId id = add<JoinPoint>(at, body, annotation, Captures{}, FrameSize{}, source.backend, source.name, name_);
-  const auto& node = code_.get<JoinPoint>(id);
+  const auto& node = piece_.get<JoinPoint>(id);
   frames_.connect(frames_.current(), scope,
                   {{offset_of(&node.captures.terms), offset_of(&node.captures.types)}, offset_of(&node.frame)});
   return id;
@@ -57,7 +58,7 @@ TermId Lowering::close_join_point(SpanId at, TermId body, TypeId annotation, con
 TypeId Lowering::close_type_function(SpanId at, TypeId body) {
   const ScopeId scope = frames_.close();
   const TypeId id = add<TypeFunction>(at, body, List<TypeSlot>{}, FrameSize{});
-  const auto& node = code_.get<TypeFunction>(id);
+  const auto& node = piece_.get<TypeFunction>(id);
   frames_.connect(frames_.current(), scope, {{Frames::nowhere, offset_of(&node.captures)}, offset_of(&node.frame)});
   return id;
 }
@@ -65,7 +66,7 @@ TypeId Lowering::close_type_function(SpanId at, TypeId body) {
 TypeId Lowering::close_type_join_point(SpanId at, TypeId body) {
   const ScopeId scope = frames_.close();
   const TypeId id = add<TypeJoinPoint>(at, body, List<TypeSlot>{}, FrameSize{}, name_);
-  const auto& node = code_.get<TypeJoinPoint>(id);
+  const auto& node = piece_.get<TypeJoinPoint>(id);
   frames_.connect(frames_.current(), scope, {{Frames::nowhere, offset_of(&node.captures)}, offset_of(&node.frame)});
   return id;
 }
@@ -86,8 +87,8 @@ TermId Lowering::mention_recursive(std::uint32_t function) {
 void Lowering::finish() {
   for (const RecursiveMention& mention : recursive_mentions_) {
     const Recursive& function = recursives_[mention.function];
-    Function& node = *code_.edit<Function>(static_cast<std::uint32_t>(mention.node));
-    node = code_.get<Function>(function.node);
+    Function& node = *piece_.edit<Function>(static_cast<std::uint32_t>(mention.node));
+    node = piece_.get<Function>(function.node);
     frames_.connect(mention.scope, function.scope,
                     {{offset_of(&node.captures.terms), offset_of(&node.captures.types)}});
   }

@@ -12,7 +12,7 @@ using Source = syntax::TermKind;
 template <class Names>
 Names spellings(std::span<const infer::Type* const> variables) {
   Names names;
-  for (const infer::Type* variable : variables) names.push_back(infer::solved(variable)->variable()->spelling);
+  for (const infer::Type* variable : variables) names.push_back(infer::solution_of(variable)->variable()->spelling);
   return names;
 }
 
@@ -24,9 +24,9 @@ TermId Lowering::bottom_up(syntax::TermId id) {
 }
 
 Lowering::Operand Lowering::operand(syntax::TermId id) {
-  return linker_.stack.deeper([&]() -> Operand {
+  return context_.stack.deeper([&]() -> Operand {
     while (top_down_ && ast_->kind(id) == Source::forall) id = ast_->get<syntax::Forall>(id).body;
-    const infer::Note* note = file_->note(id);
+    const infer::Note* note = notes_->note(id);
     if (note == nullptr || (note->refinements.empty() && note->foralls.empty() && note->type_arguments.empty())) {
       return dispatch(id, note);
     }
@@ -42,7 +42,7 @@ TermId Lowering::refined(syntax::TermId id, const infer::Note& note,
     const TypeId subject = type(at, first.subject);
     const Block block(*this);
     const TypeId pattern = type_pattern(spellings<Few<Name>>(first.variables), [&] { return type(at, first.pattern); });
-    const TermId body = linker_.stack.deeper([&] { return refined(id, note, refinements.subspan(1)); });
+    const TermId body = context_.stack.deeper([&] { return refined(id, note, refinements.subspan(1)); });
     return add<Typecase>(at, subject, list(Few<TypecaseArm>{{pattern, body}}), true);
   }
   const auto variables = spellings<Few<Name>>(note.foralls);
@@ -128,16 +128,16 @@ Lowering::Operand Lowering::dispatch(syntax::TermId id, const infer::Note* note)
 }
 
 const infer::Global* Lowering::pick(const infer::Global& module, infer::Space space, Name member) const {
-  return infer::pick(*module.type->module, linker_.dialect.has_index_modules ? module.name : Name(), space, member);
+  return infer::pick(*module.type->module, context_.dialect.has_index_modules ? module.name : Name(), space, member);
 }
 
 Lowering::Operand Lowering::global_operand(const infer::Global& global) {
   if (global.sort == infer::GlobalKind::module) return {TermId::none, &global};
-  return {linker_.term(global)};
+  return {context_.term(global)};
 }
 
 Lowering::Operand Lowering::variable(syntax::TermId id) {
-  if (const infer::Global* global = file_->global(id)) return global_operand(*global);
+  if (const infer::Global* global = notes_->global(id)) return global_operand(*global);
   const LocalTerm local = *terms_.find(ast_->get<syntax::Variable>(id).name);
   switch (local.sort) {
     case LocalTerm::Sort::plain: break;
@@ -180,7 +180,7 @@ TermId Lowering::annotated(syntax::TermId id, Inferred inferred, syntax::TypeId 
   switch (ast_->kind(id)) {
     case Source::default_literal: return number(at, ast_->get<syntax::DefaultLiteral>(id).text, annotation());
     case Source::literal:
-      return number(at, Name(linker_.names, bare_text(ast_->get<syntax::Constant>(id).value)), annotation());
+      return number(at, Name(context_.names, bare_text(ast_->get<syntax::Constant>(id).value)), annotation());
     case Source::function: {
       if (has_many_parameters(id)) return curried(id, annotation);
       const Block block(*this);
@@ -190,7 +190,7 @@ TermId Lowering::annotated(syntax::TermId id, Inferred inferred, syntax::TypeId 
     }
     case Source::join_point: {
       const auto& node = ast_->get<syntax::JoinPoint>(id);
-      if (!top_down_ && !node.backend && linker_.dialect.annotates_join_points &&
+      if (!top_down_ && !node.backend && context_.dialect.annotates_join_points &&
           ast_->kind(node.body) == Source::annotate)
         written = ast_->get<syntax::Annotate>(node.body).type;
       frames_.open();
@@ -214,8 +214,9 @@ TermId Lowering::annotated(syntax::TermId id, Inferred inferred, syntax::TypeId 
 
 /// A number that does not fit its type is an error only if evaluation reaches it.
 TermId Lowering::number(SpanId at, Name text, TypeId type) {
-  if (code_.get(type).kind == TypeKind::primitive && is_number(code_.get<PrimitiveType>(type).primitive)) {
-    if (const auto value = parse_number(text.text(), code_.get<PrimitiveType>(type).primitive)) {
+  if (piece_.holds(type) && piece_.get(type).kind == TypeKind::primitive &&
+      is_number(piece_.get<PrimitiveType>(type).primitive)) {
+    if (const auto value = parse_number(text.text(), piece_.get<PrimitiveType>(type).primitive)) {
       return add<Constant>(at, *value);
     }
   }
@@ -254,7 +255,7 @@ TermId Lowering::record(SpanId at, const syntax::Record& node) {
 
 TermId Lowering::builtin(SpanId at, const syntax::BuiltinCall& node) {
   const auto arguments = (*ast_)[node.arguments];
-  if (node.builtin == Builtin::assign) code_.assigns = true;
+  if (node.builtin == Builtin::assign) piece_.assigns = true;
   const std::string_view wanted = info(node.builtin).arguments;
   const bool fits = wanted == "*" || std::ranges::equal(wanted, arguments, [&](char sort, syntax::TermId argument) {
                       return sort == (ast_->kind(argument) == Source::type_argument ? 't' : 'v');

@@ -10,7 +10,7 @@ using infer::Shape;
 using SourceType = syntax::TypeKind;
 
 std::uint32_t Lowering::rank(std::size_t position) const {
-  return linker_.dialect.field_order == FieldOrder::declared ? static_cast<std::uint32_t>(position) : 0;
+  return context_.dialect.field_order == FieldOrder::declared ? static_cast<std::uint32_t>(position) : 0;
 }
 
 void Lowering::sort(Few<FieldType>& fields) {
@@ -63,18 +63,18 @@ TypeId Lowering::forall_type(SpanId at, Name variable, const std::function<TypeI
 
 /// What the type names, if it is a global or a member of a module.
 const infer::Global* Lowering::global_type(syntax::TypeId id) {
-  if (ast_->kind(id) == SourceType::variable) return file_->global(id);
+  if (ast_->kind(id) == SourceType::variable) return notes_->global(id);
   if (ast_->kind(id) != SourceType::apply) return nullptr;
   const auto& node = ast_->get<syntax::TypeApply>(id);
   if (ast_->kind(node.argument) != SourceType::symbol) return nullptr;
-  const infer::Global* outer = linker_.stack.deeper([&] { return global_type(node.function); });
+  const infer::Global* outer = context_.stack.deeper([&] { return global_type(node.function); });
   if (outer == nullptr || outer->sort != infer::GlobalKind::module) return nullptr;
   return pick(*outer, infer::Space::type, ast_->get<syntax::SymbolType>(node.argument).name);
 }
 
 TypeId Lowering::type(syntax::TypeId id) {
-  if (const infer::Global* global = global_type(id)) return linker_.type(*global);
-  return linker_.stack.deeper([&] { return dispatch(id); });
+  if (const infer::Global* global = global_type(id)) return context_.type(*global);
+  return context_.stack.deeper([&] { return dispatch(id); });
 }
 
 TypeId Lowering::dispatch(syntax::TypeId id) {
@@ -122,19 +122,20 @@ TypeId Lowering::dispatch(syntax::TypeId id) {
 
 /// Inferred types share their parts, and so must the code, or it could be exponentially larger.
 TypeId Lowering::type(SpanId at, Inferred inferred) {
-  inferred = infer::solved(inferred);
+  inferred = infer::solution_of(inferred);
   if (inferred->shape == Shape::variable) return type_variable(at, inferred->variable()->spelling);
-  if (inferred->shape == Shape::nominal) return linker_.type(*inferred->nominal);
-  if (const auto known = linker_.closed_types.find(inferred); known != linker_.closed_types.end()) return known->second;
+  if (inferred->shape == Shape::nominal) return context_.type(*inferred->nominal);
+  if (const auto known = context_.closed_types.find(inferred); known != context_.closed_types.end())
+    return known->second;
   if (const auto known = open_types_.find(inferred);
       known != open_types_.end() && known->second.second == frames_.current()) {
     ++type_variables_met_;
     return known->second.first;
   }
   const std::size_t variables_before = type_variables_met_;
-  const TypeId result = linker_.stack.deeper([&] { return dispatch(at, inferred); });
+  const TypeId result = context_.stack.deeper([&] { return dispatch(at, inferred); });
   if (type_variables_met_ == variables_before) {
-    linker_.closed_types.emplace(inferred, result);
+    context_.closed_types.emplace(inferred, result);
   } else {
     open_types_[inferred] = {result, frames_.current()};
   }
@@ -167,7 +168,7 @@ TypeId Lowering::dispatch(SpanId at, Inferred inferred) {
       Few<FieldType> fields;
       for (const infer::Field& field : inferred->fields())
         fields.push_back({field.name, field.rank, part(fields.size())});
-      if (linker_.dialect.field_order == FieldOrder::declared) sort(fields);
+      if (context_.dialect.field_order == FieldOrder::declared) sort(fields);
       return add<RecordType>(at, list(fields));
     }
     case Shape::macro:

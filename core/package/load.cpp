@@ -21,11 +21,11 @@ constexpr std::string_view bundled_folder = "<core>";
 
 using os::Read;
 
-Read read_file(const fs::path& path) {
-  if (path.native().starts_with(bundled_folder)) {
+Read read_file(const std::string& path) {
+  if (path.starts_with(bundled_folder)) {
     const auto files = stdlib::files();
-    const auto found = std::ranges::find(files, std::string_view(path.native()).substr(bundled_folder.size() + 1),
-                                         &stdlib::File::path);
+    const auto found =
+        std::ranges::find(files, std::string_view(path).substr(bundled_folder.size() + 1), &stdlib::File::path);
     if (found != files.end()) return {std::string(found->text), {}};
   }
   // Opening a pipe could wait for ever.
@@ -65,19 +65,44 @@ void offer_from(const fs::path& folder, const fs::path& extension, Nearest& near
 
 class Loader {
  public:
-  Loader(const BuildOptions& options, Sources& sources, sched::Interner& names, sched::Stack& stack)
-      : options_(options), sources_(sources), names_(names), stack_(stack), entry_(options.entry) {}
+  Loader(const BuildOptions& options, sched::Interner& names, sched::Stack& stack)
+      : options_(options), names_(names), stack_(stack), entry_(options.entry) {}
 
   Packages load() && {
     check_options();
     const std::optional<fs::path> folder = find_entry_package();
     if (folder) load_package(*folder, true);
-    if (result_.errors.empty() && result_.entry == FileId::none) report_unlisted_entry(folder.has_value());
-    if (result_.errors.empty() && !options_.other_entries.empty()) join_other_entries();
+    if (!result_.errors.empty()) return std::move(result_);
+    if (result_.entry == FileId::none) {
+      report_unlisted_entry(folder.has_value());
+    } else if (!options_.other_entries.empty()) {
+      join_other_entries();
+    } else {
+      for (auto file = result_.files.rbegin(); file->id != result_.entry; ++file) file->is_built = false;
+    }
+    if (result_.errors.empty() && !result_.all.empty()) give_precedences();
     return std::move(result_);
   }
 
  private:
+  void give_precedences() {
+    std::vector<std::size_t> walk = {result_.all.size() - 1};
+    for (std::size_t next = 0; next < walk.size(); ++next) {
+      for (const Dependency& dependency : result_.all[walk[next]].dependencies) {
+        std::size_t& precedence = result_.all[dependency.package].precedence;
+        if (precedence != 0) continue;
+        precedence = walk.size();
+        walk.push_back(dependency.package);
+      }
+    }
+  }
+
+  File& add_file(std::string path) {
+    return result_.files.emplace_back(File{.id = static_cast<FileId>(result_.files.size()),
+                                           .path = std::move(path),
+                                           .errors_before = result_.errors.size()});
+  }
+
   /// Loads their packages too, under one more that has no modules and depends on all.
   void join_other_entries() {
     result_.entries = {std::exchange(result_.entry, FileId::none)};
@@ -85,14 +110,15 @@ class Loader {
       entry_ = other;
       const std::optional<fs::path> folder = find_entry_package();
       if (folder) load_package(*folder, false);
-      const auto file = std::ranges::find_if(sources_.files(), [&](const SourceFile& each) {
+      const auto file = std::ranges::find_if(result_.files, [&](const File& each) {
         return fs::path(each.path).filename() == entry_.filename() && identity(each.path) == identity(entry_);
       });
-      if (file == sources_.files().end()) throw UnreadableInput(fmt::format("no package lists {}", other));
-      result_.entries.push_back(static_cast<FileId>(file - sources_.files().begin()));
+      if (file == result_.files.end()) throw UnreadableInput(fmt::format("no package lists {}", other));
+      result_.entries.push_back(file->id);
     }
     Package whole = result_.all.back();
     whole.modules.clear();
+    whole.module_count = 0;
     whole.dependencies.clear();
     for (std::size_t index = result_.all.size(); index-- > 0;)
       whole.dependencies.emplace_back(Dependency{Name(names_, std::to_string(index)), {}}).package = index;
@@ -131,7 +157,7 @@ class Loader {
     const std::string listed = entry_.stem().string() + (entry_.extension() == ".spir" ? "*" : "");
     error.notes.push_back(
         fmt::format("a module is listed as in `modules: {}`; `packages: |core-` adds the core library", listed));
-    result_.errors.push_back(std::move(error));
+    result_.unlisted_entry = std::move(error);
   }
 
   /// Gives its position, which means nothing once there is an error.
@@ -142,13 +168,17 @@ class Loader {
     if (!is_new) return known->second;
     Read read = read_file(path);
     if (read.error) throw UnreadableInput(fmt::format("cannot read {}: {}", path.string(), read.error.message()));
-    const FileId file = sources_.add(path, std::move(read.text));
+    File& file = add_file(path);
+    file.source = std::make_shared<const SourceFile>(path, std::move(read.text));
     PackageFile parsed =
-        parse_package_file(file, sources_[file].text, options_, names_, result_.errors).value_or(PackageFile());
+        parse_package_file(file.id, file.source->text, options_, names_, result_.errors).value_or(PackageFile());
+    parsed.package.source = file.source.get();
     for (Dependency& dependency : parsed.package.dependencies)
       load_dependency(dependency, dependency.path.empty() ? folder_in(folder, parsed.package_directory) : folder);
-    load_modules(parsed.package.modules, folder_in(folder, parsed.module_directory), has_entry,
+    parsed.package.first_module = result_.files.size();
+    list_modules(parsed.package.modules, folder_in(folder, parsed.module_directory), has_entry,
                  parsed.package.settings);
+    parsed.package.module_count = result_.files.size() - parsed.package.first_module;
     result_.all.push_back(std::move(parsed.package));
     return known->second = result_.all.size() - 1;
   }
@@ -197,34 +227,35 @@ class Loader {
     result_.errors.push_back(std::move(error));
   }
 
-  void load_modules(std::vector<Module>& modules, const fs::path& folder, bool has_entry, const Settings& settings) {
+  /// The folder's path is in its normal form.
+  void list_modules(std::vector<Module>& modules, const fs::path& folder, bool has_entry, const Settings& settings) {
+    const std::string start = folder == "." ? "" : (folder / "").string();
+    const std::string entry_name = entry_.stem();
     for (Module& module : modules) {
-      fs::path path = (folder / module.name.text()).lexically_normal();
+      const std::string_view name = module.name.text();
+      const std::string_view extension = module.is_folder ? "" : module.is_real ? ".spir" : ".spi";
+      std::string path;
+      path.reserve(start.size() + name.size() + extension.size());
+      path.append(start).append(name).append(extension);
       if (module.is_folder) {
-        load_modules(module.children, path, has_entry, settings);
+        list_modules(module.children, path, has_entry, settings);
         continue;
       }
-      path += module.is_real ? ".spir" : ".spi";
-      Read read = read_file(path);
-      if (read.error) {
-        result_.errors.push_back({ErrorCode::absent_module_file, module.at,
-                                  fmt::format("cannot read {}: {}", path.string(), read.error.message())});
-        Nearest nearest(module.name.text());
-        offer_from(folder, path.extension(), nearest);
-        nearest.suggest_in(result_.errors.back());
-        continue;
-      }
-      const bool is_entry = has_entry && path.filename() == entry_.filename() && identity(path) == identity(entry_);
-      module.file = sources_.add(is_entry ? entry_ : path, std::move(read.text));
-      result_.settings.emplace(module.file, settings);
-      if (is_entry) result_.entry = module.file;
+      const bool is_entry =
+          has_entry && name == entry_name && entry_.extension() == extension && identity(path) == identity(entry_);
+      File& file = add_file(is_entry ? entry_.string() : std::move(path));
+      file.at = module.at;
+      file.settings = settings;
+      file.is_built = true;
+      file.is_entry = is_entry;
+      module.file = file.id;
+      if (is_entry) result_.entry = file.id;
     }
   }
 
   static constexpr std::size_t loading = SIZE_MAX;
 
   const BuildOptions& options_;
-  Sources& sources_;
   sched::Interner& names_;
   sched::Stack& stack_;
   fs::path entry_;
@@ -232,31 +263,47 @@ class Loader {
   Packages result_;
 };
 
-void describe_modules(std::span<const Module> modules, const Sources& sources, std::size_t indent, std::string& text) {
+void describe_modules(std::span<const Module> modules, const Packages& packages, std::size_t indent,
+                      std::string& text) {
   for (const Module& module : modules) {
     text += fmt::format("{:{}}{}", "", indent, module.name.text());
     text += module.is_folder ? "/\n"
                              : fmt::format("{}{} {}\n", module.is_real ? "*" : "", module.is_included ? "-" : "",
-                                           sources[module.file].path);
-    describe_modules(module.children, sources, indent + 2, text);
+                                           packages[module.file].path);
+    describe_modules(module.children, packages, indent + 2, text);
   }
 }
 
 }  // namespace
 
-Packages load(const BuildOptions& options, Sources& sources, sched::Interner& names, sched::Stack& stack) {
-  return Loader(options, sources, names, stack).load();
+Packages load(const BuildOptions& options, sched::Interner& names, sched::Stack& stack) {
+  return Loader(options, names, stack).load();
 }
 
-std::string describe(const Packages& packages, const Sources& sources) {
+ReadModule read_module(const File& file) {
+  Read read = read_file(file.path);
+  ReadModule module{std::make_shared<const SourceFile>(file.path, std::move(read.text)), {}};
+  if (!read.error) return module;
+  Diagnostic error{ErrorCode::absent_module_file, file.at,
+                   fmt::format("cannot read {}: {}", file.path, read.error.message())};
+  const fs::path path = file.path;
+  const std::string name = path.stem();
+  Nearest nearest(name);
+  offer_from(path.parent_path(), path.extension(), nearest);
+  nearest.suggest_in(error);
+  module.error = std::move(error);
+  return module;
+}
+
+std::string describe(const Packages& packages) {
   std::string text;
   for (const Package& package : packages.all) {
-    text += fmt::format("package {}\n", sources[package.file].path);
+    text += fmt::format("package {}\n", packages[package.file].path);
     for (const Dependency& dependency : package.dependencies) {
       text += fmt::format("  needs {}{} {}\n", dependency.name.text(), dependency.is_included ? "-" : "",
-                          sources[packages.all[dependency.package].file].path);
+                          packages[packages.all[dependency.package].file].path);
     }
-    describe_modules(package.modules, sources, 2, text);
+    describe_modules(package.modules, packages, 2, text);
   }
   return text;
 }

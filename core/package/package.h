@@ -1,6 +1,8 @@
 #pragma once
 
-#include <map>
+#include <memory>
+#include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -47,24 +49,62 @@ struct Settings {
   bool follows_upstream = false;
 };
 
+/// A package file, or the file of a module.
+struct File {
+  FileId id = FileId::none;
+  /// As diagnostics show it.
+  std::string path;
+  /// Only a package file has been read.
+  std::shared_ptr<const SourceFile> source = {};
+  /// Where a module is listed.
+  Span at = {};
+  /// Those of a module's package.
+  Settings settings = {};
+  /// False for a package file, and for a module after the entry in its package.
+  bool is_built = false;
+  bool is_entry = false;
+  /// How many of `Packages::errors` are shown before its own, if it cannot be read.
+  std::size_t errors_before = 0;
+};
+
 struct Package {
   /// Its `package.spiproj`.
   FileId file = FileId::none;
+  const SourceFile* source = nullptr;
   std::vector<Dependency> dependencies;
   std::vector<Module> modules;
   Settings settings;
+  /// The files of its modules, as positions in `Packages::files`.
+  std::size_t first_module = 0;
+  std::size_t module_count = 0;
+  /// Its position in a breadth-first walk from the entry's package.
+  std::size_t precedence = 0;
 };
 
 struct Packages {
+  const File& operator[](FileId file) const { return files[static_cast<std::size_t>(file)]; }
+  std::span<const File> modules_of(const Package& package) const {
+    return std::span(files).subspan(package.first_module, package.module_count);
+  }
+
   /// Each comes after those that it depends on, so the entry's is last.
   std::vector<Package> all;
+  /// By id. A package's modules come after those of all that it depends on.
+  std::vector<File> files;
   FileId entry = FileId::none;
-  /// Those of each module's package.
-  std::map<FileId, Settings> settings;
   /// With `BuildOptions::other_entries`, these stand in place of `entry`, and each package is checked whole.
   std::vector<FileId> entries;
   /// If there are any, the rest is incomplete.
   std::vector<Diagnostic> errors;
+  /// That no package lists the entry. It is news only if there is no other error, here or in reading a module.
+  std::optional<Diagnostic> unlisted_entry;
+};
+
+/// A module's text, or why it has none.
+struct ReadModule {
+  /// Empty after an error.
+  std::shared_ptr<const SourceFile> source;
+  std::optional<Diagnostic> error;
 };
 
 /// The entry, or a folder that an option names, cannot be read.
@@ -72,10 +112,13 @@ struct UnreadableInput : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Reads the entry's package, those that it needs, and all their modules. This is all the input that a build does.
-Packages load(const BuildOptions& options, Sources& sources, sched::Interner& names, sched::Stack& stack);
+/// Reads the package files of the entry and of all that it needs.
+Packages load(const BuildOptions& options, sched::Interner& names, sched::Stack& stack);
+
+/// With `load`, this is all the input that a build does.
+ReadModule read_module(const File& file);
 
 /// For `--emit packages`.
-std::string describe(const Packages& packages, const Sources& sources);
+std::string describe(const Packages& packages);
 
 }  // namespace hopacsota::core::package

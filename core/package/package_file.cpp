@@ -170,7 +170,8 @@ class Parser {
 
   void skip_blanks() {
     while (at_ < text_.size()) {
-      const std::size_t next = std::min(text_.find_first_not_of(" \t", at_), text_.size());
+      std::size_t next = at_;
+      while (next < text_.size() && (text_[next] == ' ' || text_[next] == '\t')) ++next;
       const bool ends_line = next == text_.size() || text_[next] == '\n' || text_.substr(next).starts_with("//");
       if (!ends_line) {
         at_ += std::min(text_.substr(at_, next - at_).find('\t'), next - at_);
@@ -186,11 +187,14 @@ class Parser {
 
   std::size_t word_end(std::string_view signs = {}) const {
     std::size_t end = at_;
-    while (end < text_.size() && (is_in_word(text_[end]) || signs.find(text_[end]) != std::string_view::npos)) ++end;
+    while (end < text_.size() && (is_in_word(text_[end]) || std::ranges::count(signs, text_[end]) != 0)) ++end;
     return end;
   }
   std::size_t field_end() const { return word_end(dialect_.has_later_package_fields ? "-" : ""); }
-  bool at_field() const { return field_end() > at_ && text_.substr(field_end()).starts_with(':'); }
+  bool at_field() const {
+    const std::size_t end = field_end();
+    return end > at_ && end < text_.size() && text_[end] == ':';
+  }
   Span span_to(std::size_t end) {
     return {file_, static_cast<std::uint32_t>(std::exchange(at_, end)), static_cast<std::uint32_t>(end)};
   }

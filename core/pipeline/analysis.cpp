@@ -1,145 +1,214 @@
 #include "core/pipeline/analysis.h"
 
 #include <algorithm>
-#include <variant>
+#include <deque>
 
 #include "core/code/print.h"
-#include "core/infer/check.h"
-#include "core/lower/lower.h"
+#include "core/lower/linker.h"
 #include "core/pipeline/cells.h"
 #include "core/syntax/print.h"
 
 namespace hopacsota::core {
 namespace {
 
-/// The root body. No other body writes to the analysis.
-class AnalysisKind final : public sched::Kind<std::monostate> {
+using SharedAnalysis = std::shared_ptr<const Analysis>;
+
+/// The root body's work: it starts the phases, and decides from their results which errors are shown.
+class Analyzer {
  public:
-  AnalysisKind(const front::Input& input, Analysis& analysis)
-      : Kind("analysis", sched::OnReentry::cycle_if_awaited, sched::stack_grows_by_segments),
-        input_(input),
-        analysis_(analysis),
-        parse_(input),
-        check_(input, parse_) {}
+  Analyzer(sched::Body& body, const front::Cells& cells, const BuildOptions& options, Analysis& analysis)
+      : body_(body), cells_(cells), options_(options), analysis_(analysis), packages_(cells.packages(body)) {}
+
+  void run() {
+    const bool checks = packages_.errors.empty() && !packages_.unlisted_entry && options_.emit >= Emit::types;
+    if (checks) start_checking();
+    if (!gather_sources()) return;
+    if (options_.emit == Emit::packages) {
+      analysis_.emitted = package::describe(packages_);
+    } else if (options_.emit == Emit::tokens) {
+      print_tokens();
+    } else if (gather_syntax_errors()) {
+      if (!checks) return print_syntax();
+      if (gather_type_errors()) finish();
+    }
+  }
 
  private:
-  void run(sched::Body& body, sched::Words /*key*/, sched::Owner<std::monostate> owner) const override {
-    if (input_.options.emit == Emit::syntax) {
-      print_syntax(body);
-    } else if (const infer::CheckedPackage* package = check(body)) {
-      finish(body, *package);
-    }
-    std::move(owner).fill(0, {});
+  void start_checking() {
+    for (const package::Package& package : packages_.all) cells_.check_package.fork(body_, package);
+    for (const package::Package& package : packages_.all)
+      checked_.push_back({cells_.declare.await(body_, package).get(), {}});
   }
 
-  void print_syntax(sched::Body& body) const {
-    const syntax::Ast& ast = parse_.await(body, input_.packages.entry);
-    analysis_.diagnostics = ast.diagnostics;
-    if (has_error(ast.diagnostics)) return fail("parse-error", {});
-    analysis_.emitted = syntax::print_tree(ast, body.stack());
-  }
+  // Each of these three gives false after an error. An error of one sort makes those of the next no news.
 
-  /// Returns the entry's package, or none after an error.
-  const infer::CheckedPackage* check(sched::Body& body) const {
-    const std::size_t count = input_.packages.all.size();
-    for (std::size_t index = 0; index < count; ++index) check_.fork(body, index);
-    const infer::CheckedPackage* package = nullptr;
-    std::vector<Diagnostic> type_errors;
-    for (std::size_t index = 0; index < count; ++index) {
-      package = &check_.await(body, index);
-      for (const infer::CheckedFile& file : package->files) {
-        std::ranges::copy(file.ast->diagnostics, std::back_inserter(analysis_.diagnostics));
+  bool gather_sources() {
+    std::vector<Diagnostic> errors;
+    auto shown = packages_.errors.begin();
+    for (const package::File& file : packages_.files) {
+      if (file.source != nullptr) {
+        analysis_.sources.add(file.source);
+        continue;
       }
-      std::ranges::copy(package->diagnostics, std::back_inserter(type_errors));
+      const front::ParsedFile& parsed = cells_.parse.await(body_, file);
+      tally_.add(front::weight::gathered_result);
+      analysis_.sources.add(parsed.read.source);
+      std::ranges::copy(parsed.parts, std::back_inserter(trees_));
+      if (!parsed.read.error) continue;
+      const auto before = packages_.errors.begin() + static_cast<std::ptrdiff_t>(file.errors_before);
+      errors.insert(errors.end(), std::exchange(shown, before), before);
+      errors.push_back(*parsed.read.error);
     }
-    // What a block with an error defines is missing everywhere, so type errors would be no news.
-    if (has_error(analysis_.diagnostics)) {
-      fail("parse-error", {});
-    } else if (!type_errors.empty()) {
-      fail("type-error", std::move(type_errors));
-    }
-    return analysis_.status == "ok" ? package : nullptr;
+    errors.insert(errors.end(), shown, packages_.errors.end());
+    if (errors.empty() && packages_.unlisted_entry) errors.push_back(*packages_.unlisted_entry);
+    return errors.empty() || fail("package-error", std::move(errors));
   }
 
-  std::vector<const infer::CheckedFile*> entries_of(sched::Body& body, const infer::CheckedPackage& package) const {
-    const std::vector<FileId>& files = input_.packages.entries;
-    if (files.empty()) return {&package.files.back()};
-    std::vector<const infer::CheckedFile*> entries;
-    for (const FileId wanted : files) {
-      for (std::size_t index = 0; index < input_.packages.all.size(); ++index) {
-        for (const infer::CheckedFile& file : check_.await(body, index).files) {
-          if (file.ast->file == wanted) entries.push_back(&file);
+  bool gather_syntax_errors() {
+    for (const syntax::Ast* tree : trees_)
+      std::ranges::copy(tree->diagnostics, std::back_inserter(analysis_.diagnostics));
+    return !has_error(analysis_.diagnostics) || fail("parse-error", {});
+  }
+
+  bool gather_type_errors() {
+    std::vector<Diagnostic> errors;
+    for (std::size_t index = 0; index < checked_.size(); ++index) {
+      const front::PackageResult& result = cells_.check_package.await(body_, packages_.all[index]);
+      checked_[index].batches = result.batches;
+      std::ranges::copy(result.diagnostics, std::back_inserter(errors));
+    }
+    return errors.empty() || fail("type-error", std::move(errors));
+  }
+
+  void print_tokens() {
+    syntax::TokenListing listing = syntax::print_tokens(packages_.entry, analysis_.sources[packages_.entry].text,
+                                                        *options_.dialect, analysis_.names, body_.stack());
+    analysis_.diagnostics = std::move(listing.diagnostics);
+    if (!has_error(analysis_.diagnostics) || fail("parse-error", {})) analysis_.emitted = std::move(listing.text);
+  }
+
+  void print_syntax() {
+    for (const syntax::Ast* tree : trees_) analysis_.emitted += syntax::print_tree(*tree, body_.stack());
+  }
+
+  std::vector<const infer::DeclaredFile*> entries() const {
+    if (packages_.entries.empty()) return {&checked_.back().declared->files.back()};
+    std::vector<const infer::DeclaredFile*> files;
+    for (const FileId wanted : packages_.entries) {
+      for (const lowered::CheckedPackage& package : checked_) {
+        for (const infer::DeclaredFile& file : package.declared->files) {
+          if (file.file == wanted) files.push_back(&file);
         }
       }
     }
-    return entries;
+    return files;
   }
 
-  void finish(sched::Body& body, const infer::CheckedPackage& package) const {
-    const std::vector<const infer::CheckedFile*> entries = entries_of(body, package);
-    if (input_.options.emit == Emit::types) {
-      analysis_.emitted = infer::print_types(*entries.front());
+  void finish() {
+    const std::vector<const infer::DeclaredFile*> files = entries();
+    if (options_.emit == Emit::types) {
+      analysis_.emitted =
+          infer::print_types(*files.front(), [&](const infer::Batch& batch) -> const infer::CheckedBatch& {
+            return *checked_[batch.package->position].batches[batch.number];
+          });
       return;
     }
     std::vector<const infer::Global*> mains;
-    for (const infer::CheckedFile* entry : entries) {
-      if (entry->main == nullptr) return refuse_main({entry->ast->file, 0, 0}, "this module does not define `main`");
+    for (const infer::DeclaredFile* entry : files) {
+      if (entry->main == nullptr) return refuse_main({entry->file, 0, 0}, "this module does not define `main`");
       if (std::ranges::count(mains, entry->main) == 0) mains.push_back(entry->main);
     }
-    lowered::Code& code = analysis_.code;
-    code = lowered::lower(*mains[0], package, *input_.options.dialect, input_.names, body.stack(),
-                          std::span(mains).subspan(1));
-    body.spend(code.spans.size());
+    const lowered::Code& code = analysis_.code = lower(mains);
     for (std::size_t index = 0; index < mains.size(); ++index) {
       const lowered::Term& main = code.get(index == 0 ? code.main : code.other_mains[index - 1]);
       if (main.kind == lowered::TermKind::forall) return refuse_main(code[main.at], "`main` has a type variable");
       if (main.kind != lowered::TermKind::function) return refuse_main(code[main.at], "`main` is not a function");
     }
-    if (input_.options.emit == Emit::lowered) analysis_.emitted = lowered::print(code, body.stack());
+    if (options_.emit == Emit::lowered) analysis_.emitted = lowered::print(code, body_.stack());
   }
 
-  void refuse_main(Span at, std::string message) const {
+  lowered::Code lower(std::span<const infer::Global* const> mains) {
+    const std::span<std::uint32_t> firsts = body_.lasting().array<std::uint32_t>(checked_.size());
+    std::uint32_t globals = 0;
+    for (std::size_t index = 0; index < firsts.size(); ++index)
+      firsts[index] = std::exchange(globals, globals + checked_[index].declared->global_count);
+    lowered::Linker linker(checked_, lowered::Slots(firsts), globals);
+    std::vector<lowered::TermId> roots;
+    for (const infer::Global* main : mains) roots.push_back(linker.reach(*main));
+    const std::size_t bytes = lower_pieces(linker);
+    lowered::Code code = std::move(linker).finish();
+    tally_.add(bytes * front::weight::linked_kibibyte / 1024);
+    code.main = roots.front();
+    code.other_mains.assign(roots.begin() + 1, roots.end());
+    return code;
+  }
+
+  /// Takes results in the order of their forks, so that no schedule changes what goes in a piece. Returns their size.
+  std::size_t lower_pieces(lowered::Linker& linker) {
+    // With fewer pieces under way, jobs do not wait for company.
+    static const std::size_t enough = getenv("LE") ? atoi(getenv("LE")) : 2;
+    std::size_t bytes = 0;
+    for (std::deque<const lowered::Order*> forked;; forked.pop_front()) {
+      while (const lowered::Order* order = linker.next_order(forked.size() < enough, body_.lasting())) {
+        tally_.add(order->jobs.size() * front::weight::linked_job);
+        cells_.lower.fork(body_, *order);
+        forked.push_back(order);
+      }
+      if (forked.empty()) return bytes;
+      const lowered::Lowered& result = cells_.lower.await(body_, *forked.front());
+      linker.take(*forked.front(), result);
+      tally_.add(result.mentions.size() * front::weight::linked_mention);
+      bytes += result.piece.bytes().size();
+    }
+  }
+
+  void refuse_main(Span at, std::string message) {
     Diagnostic error{ErrorCode::unusable_main, at, std::move(message)};
     error.notes = {"a build starts from a function of `()` whose type is fully known, such as `inl main () = 0i32`"};
     fail("peval-error", {error});
   }
 
-  void fail(std::string_view status, std::vector<Diagnostic> errors) const {
+  /// Always false.
+  bool fail(std::string_view status, std::vector<Diagnostic> errors) {
     analysis_.status = status;
     std::ranges::move(errors, std::back_inserter(analysis_.diagnostics));
+    return false;
   }
 
-  const front::Input& input_;
+  sched::Body& body_;
+  const front::Cells& cells_;
+  const BuildOptions& options_;
   Analysis& analysis_;
-  front::ParseKind parse_;
-  front::CheckKind check_;
+  const package::Packages& packages_;
+  front::Tally tally_{body_};
+  std::vector<const syntax::Ast*> trees_;
+  std::vector<lowered::CheckedPackage> checked_;
+};
+
+class AnalysisKind final : public sched::Kind<SharedAnalysis> {
+ public:
+  AnalysisKind(const BuildOptions& options, std::uint64_t salt)
+      : Kind("analysis", sched::OnReentry::cycle_if_awaited, sched::stack_grows_by_segments),
+        options_(options),
+        names_(std::make_shared<sched::Interner>(salt)),
+        cells_(options, *names_) {}
+
+ private:
+  void run(sched::Body& body, sched::Words /*key*/, sched::Owner<SharedAnalysis> owner) const override {
+    auto analysis = std::make_shared<Analysis>(names_);
+    Analyzer(body, cells_, options_, *analysis).run();
+    std::move(owner).fill(0, std::move(analysis));
+  }
+
+  const BuildOptions& options_;
+  std::shared_ptr<sched::Interner> names_;
+  front::Cells cells_;
 };
 
 }  // namespace
 
 std::shared_ptr<const Analysis> analyze(sched::Engine& engine, const BuildOptions& options) {
-  auto analysis = std::make_shared<Analysis>(engine.salt());
-  sched::Stack stack;
-  const package::Packages packages = package::load(options, analysis->sources, analysis->names, stack);
-  if (!packages.errors.empty()) {
-    analysis->status = "package-error";
-    analysis->diagnostics = packages.errors;
-  } else if (options.emit == Emit::packages) {
-    analysis->emitted = package::describe(packages, analysis->sources);
-  } else if (options.emit == Emit::tokens) {
-    syntax::TokenListing listing = syntax::print_tokens(packages.entry, analysis->sources[packages.entry].text,
-                                                        *options.dialect, analysis->names, stack);
-    analysis->diagnostics = std::move(listing.diagnostics);
-    if (has_error(analysis->diagnostics)) {
-      analysis->status = "parse-error";
-    } else {
-      analysis->emitted = std::move(listing.text);
-    }
-  } else {
-    const front::Input input{options, packages, analysis->sources, analysis->names};
-    engine.run("analyze", AnalysisKind(input, *analysis));
-  }
-  return analysis;
+  return *engine.run("analyze", AnalysisKind(options, engine.salt())).result;
 }
 
 }  // namespace hopacsota::core

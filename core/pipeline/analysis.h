@@ -15,10 +15,12 @@ namespace hopacsota::core {
 
 /// What the front end makes of a program. It holds nothing of its engine, so many evaluations can share it.
 struct Analysis {
-  explicit Analysis(std::uint64_t salt) : names(salt) {}
+  explicit Analysis(std::shared_ptr<sched::Interner> interner)
+      : owned_names(std::move(interner)), names(*owned_names) {}
 
+  std::shared_ptr<sched::Interner> owned_names;
   /// Evaluation adds the strings and symbols that it computes.
-  mutable sched::Interner names;
+  sched::Interner& names;
   Sources sources;
   /// `ok`, `package-error`, `parse-error` or `type-error`.
   std::string status = "ok";

@@ -49,7 +49,7 @@ std::string inputs_of(const Analysis& analysis, const BuildOptions& options) {
                   static_cast<int>(options.chosen_validation()), static_cast<int>(options.emit),
                   spelling(options.default_int), options.default_float ? spelling(*options.default_float) : "",
                   limits.inline_depth, limits.if_depth, limits.steps, limits.body_mebibytes, limits.nested_bodies);
-  for (const SourceFile& file : analysis.sources.files()) text += fmt::format("{}\n{}", file.text.size(), file.text);
+  for (const auto& file : analysis.sources.files()) text += fmt::format("{}\n{}", file->text.size(), file->text);
   return text;
 }
 

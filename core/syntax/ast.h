@@ -22,11 +22,9 @@ class NodeTable {
   template <class Node>
   Id add(Range at, const Node& node) {
     static_assert(std::is_trivially_copyable_v<Node> && sizeof(Node) <= PayloadBytes);
-    Entry& entry = entries_.emplace_back();
-    entry.kind = Node::tag;
-    entry.at = at;
-    new (entry.payload.data()) Node(node);
-    return static_cast<Id>(entries_.size() - 1);
+    const auto id = static_cast<Id>(entries_.size());
+    new (entries_.emplace_back(at, Node::tag).payload.data()) Node(node);
+    return id;
   }
 
   template <class Node>
@@ -42,6 +40,8 @@ class NodeTable {
 
  private:
   struct Entry {
+    Entry(Range range, Kind tag) : at(range), kind(tag) {}
+
     alignas(8) std::array<std::byte, PayloadBytes> payload;
     Range at;
     Kind kind;
@@ -51,7 +51,7 @@ class NodeTable {
   std::vector<Entry> entries_;
 };
 
-/// A parsed file. Its tables may hold nodes that no statement reaches.
+/// A parsed file, or part of one. Its tables may hold nodes that no statement reaches.
 class Ast {
  public:
   FileId file = FileId::none;
@@ -68,6 +68,11 @@ class Ast {
   NodeTable<TypeId, TypeKind, 16> types;
   std::vector<TypeParameter> type_parameters;
   std::vector<KindArrow> kind_arrows;
+
+  NodeCounts counts() const {
+    return {static_cast<std::uint32_t>(terms.size()), static_cast<std::uint32_t>(patterns.size()),
+            static_cast<std::uint32_t>(types.size())};
+  }
 
   TermKind kind(TermId id) const { return terms.kind(id); }
   PatternKind kind(PatternId id) const { return patterns.kind(id); }
@@ -108,14 +113,16 @@ class Ast {
   List<T> add_list(std::span<const T> elements) {
     static_assert(std::is_trivially_copyable_v<T> && alignof(T) <= sizeof(std::uint64_t));
     if (elements.empty()) return {};
-    const std::size_t offset = lists_.size();
-    lists_.resize(offset + (elements.size_bytes() + sizeof(std::uint64_t) - 1) / sizeof(std::uint64_t));
+    const std::size_t offset = list_words_;
+    list_words_ += (elements.size_bytes() + sizeof(std::uint64_t) - 1) / sizeof(std::uint64_t);
+    if (list_words_ > lists_.size()) lists_.resize(list_words_ + list_words_ / 2 + 128);
     std::memcpy(lists_.data() + offset, elements.data(), elements.size_bytes());
     return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(elements.size())};
   }
 
  private:
   std::vector<std::uint64_t> lists_;
+  std::size_t list_words_ = 0;
 };
 
 }  // namespace hopacsota::core::syntax

@@ -22,7 +22,7 @@
 
 namespace hopacsota::core::syntax {
 
-/// Each id counts from 0 within its file, so a side table is a vector.
+/// Each id counts from 0 within its tree, so a side table is an array.
 enum class TermId : std::uint32_t { none = UINT32_MAX };
 enum class TypeId : std::uint32_t { none = UINT32_MAX };
 enum class PatternId : std::uint32_t { none = UINT32_MAX };
@@ -486,6 +486,13 @@ enum class StatementKind : std::uint8_t {
   open,
 };
 
+/// A number for each of a tree's tables.
+struct NodeCounts {
+  std::uint32_t terms = 0;
+  std::uint32_t patterns = 0;
+  std::uint32_t types = 0;
+};
+
 /// One top-level block. Its statement's kind says which members hold.
 struct Definition {
   /// The whole block.
@@ -502,6 +509,13 @@ struct Definition {
   List<Identifier> path = {};
   /// Of a nominal: only its own file has its constructors.
   bool is_private = false;
+  /// The ids of its nodes are from the first up to the end.
+  NodeCounts first = {};
+  NodeCounts end = {};
+
+  std::uint32_t node_count() const {
+    return end.terms - first.terms + end.patterns - first.patterns + end.types - first.types;
+  }
 };
 
 /// Only the two recursive kinds can have more than one definition.

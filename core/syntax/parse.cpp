@@ -58,12 +58,14 @@ void add_error(Block& block, Diagnostic error) {
   std::ranges::stable_sort(block.faults, {}, [](const Diagnostic& fault) { return fault.span.begin; });
 }
 
-void parse_blocks(Ast& ast, std::string_view text, const ParseOptions& options, sched::Interner& names,
+void parse_blocks(Ast& ast, std::string_view text, Range part, const ParseOptions& options, sched::Interner& names,
                   sched::Stack& stack) {
-  Tokenizer tokenizer(ast.file, text, *options.dialect, names, stack);
+  Tokenizer tokenizer(ast.file, text.substr(0, part.end), *options.dialect, names, stack, part.begin);
   Parser parser(ast, text, options, names, stack);
   Statements statements(ast);
-  for (Block block; tokenizer.read(block);) {
+  Block block;
+  block.tokens.reserve(256);
+  while (tokenizer.read(block)) {
     // A file with one tab tends to have one on every line.
     if (const auto tab = std::ranges::find(block.faults, ErrorCode::tab_between_tokens, &Diagnostic::code);
         tab != block.faults.end()) {
@@ -90,18 +92,24 @@ void parse_blocks(Ast& ast, std::string_view text, const ParseOptions& options, 
 
 Ast parse(FileId file, std::string_view text, const ParseOptions& options, sched::Interner& names,
           sched::Stack& stack) {
+  std::optional<Diagnostic> error = encoding_error(file, text);
+  if (!error) return parse_part(file, text, {0, static_cast<std::uint32_t>(text.size())}, options, names, stack);
+  Ast ast = parse_part(file, text, {}, options, names, stack);
+  ast.diagnostics.push_back(std::move(*error));
+  return ast;
+}
+
+Ast parse_part(FileId file, std::string_view text, Range part, const ParseOptions& options, sched::Interner& names,
+               sched::Stack& stack) {
   Ast ast;
   ast.file = file;
   ast.top_down = options.top_down;
-  if (std::optional<Diagnostic> error = encoding_error(file, text)) {
-    ast.diagnostics.push_back(std::move(*error));
-    return ast;
-  }
   // Typical code has a term for every 7 bytes, and a pattern or a type for every 30.
-  ast.terms.reserve(text.size() / 6);
-  ast.patterns.reserve(text.size() / 24);
-  ast.types.reserve(text.size() / 24);
-  stack.deeper([&] { parse_blocks(ast, text, options, names, stack); });
+  const std::size_t bytes = part.end - part.begin;
+  ast.terms.reserve(bytes / 6);
+  ast.patterns.reserve(bytes / 24);
+  ast.types.reserve(bytes / 24);
+  stack.deeper([&] { parse_blocks(ast, text, part, options, names, stack); });
   return ast;
 }
 

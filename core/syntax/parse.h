@@ -26,4 +26,13 @@ struct ParseOptions {
 /// Parses a file, whose text is as `Sources` keeps it: no byte order mark, and only `\n` ends a line.
 Ast parse(FileId file, std::string_view text, const ParseOptions& options, sched::Interner& names, sched::Stack& stack);
 
+/// Cuts a file between statements, into parts of about so many bytes. If none of them has an error, they have the
+/// statements and the warnings of the whole. Otherwise only the whole tells the errors.
+std::vector<Range> parts_of(std::string_view text, std::size_t bytes, const Dialect& dialect, sched::Interner& names,
+                            sched::Stack& stack);
+
+/// Parses one of several parts.
+Ast parse_part(FileId file, std::string_view text, Range part, const ParseOptions& options, sched::Interner& names,
+               sched::Stack& stack);
+
 }  // namespace hopacsota::core::syntax

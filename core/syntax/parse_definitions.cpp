@@ -21,6 +21,7 @@ std::optional<Item> Parser::parse_block(const Block& block) {
   top_down_ = options_.top_down;
   argument_floor_ = operator_floor_ = no_floor;
   const Offset begin = here();
+  const NodeCounts first = ast_.counts();
   if (accept_word("test")) {
     skip_test();
     return std::nullopt;
@@ -50,6 +51,8 @@ std::optional<Item> Parser::parse_block(const Block& block) {
   }
   if (!is(TokenKind::end_of_block)) fail_on_leftover();
   item.definition.at = since(begin);
+  item.definition.first = first;
+  item.definition.end = ast_.counts();
   item.continues = continues;
   return item;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "core/base/utf8.h"
@@ -22,9 +23,14 @@ TokenKind bracket_kind(char bracket) {
 }
 
 bool is_ascii(std::string_view text) {
-  unsigned char bits = 0;
+  std::array<std::uint64_t, 4> words{};
+  std::uint64_t bits = 0;
+  for (; text.size() >= sizeof words; text.remove_prefix(sizeof words)) {
+    std::memcpy(words.data(), text.data(), sizeof words);
+    bits |= words[0] | words[1] | words[2] | words[3];
+  }
   for (const char byte : text) bits |= static_cast<unsigned char>(byte);
-  return bits < 128;
+  return (bits & 0x8080808080808080U) == 0;
 }
 
 bool is_blank(std::string_view text) { return text.find_first_not_of(" \t") == std::string_view::npos; }
@@ -42,8 +48,42 @@ std::optional<Diagnostic> encoding_error(FileId file, std::string_view text) {
 }
 
 Tokenizer::Tokenizer(FileId file, std::string_view text, const Dialect& dialect, sched::Interner& names,
-                     sched::Stack& stack)
-    : file_(file), text_(text), dialect_(dialect), names_(names), stack_(stack), words_(dialect, names) {}
+                     sched::Stack& stack, std::uint32_t begin)
+    : file_(file),
+      text_(text),
+      dialect_(dialect),
+      names_(names),
+      stack_(stack),
+      words_(text, dialect, names),
+      next_line_(begin),
+      text_is_ascii_(is_ascii(text.substr(begin))) {}
+
+bool Tokenizer::starts_statement(Offset line) const {
+  constexpr std::size_t longest = std::string_view("prototype ").size();
+  if (classify(text_[line]) == CharacterClass::blank) return false;
+  const std::size_t size = text_.substr(line, longest).find(' ');
+  if (size == std::string_view::npos) return false;
+  switch (words_.keyword(text_.substr(line, size))) {
+    case TokenKind::keyword_inl:
+    case TokenKind::keyword_instance:
+    case TokenKind::keyword_let:
+    case TokenKind::keyword_nominal:
+    case TokenKind::keyword_open:
+    case TokenKind::keyword_prototype:
+    case TokenKind::keyword_type:
+    case TokenKind::keyword_union: return true;
+    default: return false;
+  }
+}
+
+Tokenizer::Offset Tokenizer::line_after(Offset line) {
+  Block ignored;
+  block_ = &ignored;
+  start_line(line);
+  read_tokens();
+  block_ = nullptr;
+  return line_end_ + 1;
+}
 
 bool Tokenizer::read(Block& block) {
   block.tokens.clear();
@@ -53,7 +93,8 @@ bool Tokenizer::read(Block& block) {
   if (next_line_ >= text_.size()) return false;
 
   bool has_head = false;
-  while (next_line_ < text_.size()) {
+  // Any other line that ends the block is read to find that out, and again for the next block.
+  while (next_line_ < text_.size() && !(has_head && starts_statement(next_line_))) {
     start_line(next_line_);
     comment_ = {};
     const std::size_t tokens_before = block.tokens.size();
@@ -80,7 +121,7 @@ void Tokenizer::start_line(Offset begin) {
   at_ = counted_to_ = line_begin_ = begin;
   end_ = line_end_ = static_cast<Offset>(std::min(text_.find('\n', at_), text_.size()));
   counted_columns_ = shift_ = 0;
-  line_is_ascii_ = is_ascii(rest());
+  line_is_ascii_ = text_is_ascii_ || is_ascii(rest());
 }
 
 std::int32_t Tokenizer::column_of(Offset offset) {
@@ -201,7 +242,7 @@ bool Tokenizer::read_sign() {
   // An abbreviation may touch the separator after it, as a word may.
   if (const std::size_t last = since(begin).find_last_not_of(",;");
       last < at_ - begin - 1 && token.kind == TokenKind::infix) {
-    if (const Token& word = words_.find(text_.substr(begin, last + 1)); word.kind != TokenKind::infix) {
+    if (const Token word = words_.find(text_.substr(begin, last + 1)); word.kind != TokenKind::infix) {
       token = word;
       at_ = begin + static_cast<Offset>(last) + 1;
     }

@@ -30,11 +30,17 @@ struct Block {
 /// some dialects a comment. Lines that a string, a macro or a comment spans are read as one.
 class Tokenizer {
  public:
-  /// The text must be UTF-8.
-  Tokenizer(FileId file, std::string_view text, const Dialect& dialect, sched::Interner& names, sched::Stack& stack);
+  /// The text must be UTF-8. Reading starts with the line at `begin`.
+  Tokenizer(FileId file, std::string_view text, const Dialect& dialect, sched::Interner& names, sched::Stack& stack,
+            std::uint32_t begin = 0);
 
   /// Replaces the block's contents; false at the end of the file.
   bool read(Block& block);
+
+  /// Whether the line at this offset starts with a keyword that starts a statement, as `and` and `test` do not.
+  bool starts_statement(std::uint32_t line) const;
+  /// Where the next line starts, past any that a token of this one spans.
+  std::uint32_t line_after(std::uint32_t line);
 
  private:
   using Offset = std::uint32_t;
@@ -101,6 +107,7 @@ class Tokenizer {
   Offset end_ = 0;
   Range comment_;
   Range ending_comment_;
+  bool text_is_ascii_;
   /// Until a line has had a character of several bytes, columns are bytes.
   bool line_is_ascii_ = true;
   Offset counted_to_ = 0;

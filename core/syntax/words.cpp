@@ -57,13 +57,40 @@ constexpr auto signs = std::to_array<std::pair<std::string_view, Sign>>({
     {"~", Sign::tilde},
 });
 
+constexpr std::size_t keyword_places = 256;
+constexpr std::size_t first_place_of(std::string_view word) {
+  return (static_cast<unsigned char>(word.front()) * 7U + static_cast<unsigned char>(word.back()) + word.size() * 31) %
+         keyword_places;
+}
+
+/// A hash table of positions in `keywords`, from 1.
+constexpr std::array<std::uint8_t, keyword_places> keyword_table = [] {
+  std::array<std::uint8_t, keyword_places> table{};
+  for (std::size_t index = 0; index < keywords.size(); ++index) {
+    std::size_t place = first_place_of(keywords[index].first);
+    while (table[place] != 0) place = (place + 1) % keyword_places;
+    table[place] = static_cast<std::uint8_t>(index + 1);
+  }
+  return table;
+}();
+
+TokenKind kind_of_word(std::string_view word) {
+  for (std::size_t place = first_place_of(word); keyword_table[place] != 0; place = (place + 1) % keyword_places) {
+    const auto& [text, kind] = keywords[keyword_table[place] - 1];
+    if (text == word) return kind;
+  }
+  return TokenKind::lower_name;
+}
+
 OperatorRule rule_for(std::string_view text, const Dialect& dialect) {
   while (text.size() > 1 && text.front() == '.') text.remove_prefix(1);
   OperatorRule longest{"", 0};
   for (const std::span<const OperatorRule> rules :
        {std::span<const OperatorRule>(shared_operators), dialect.operators}) {
     for (const OperatorRule& rule : rules) {
-      if (rule.spelling.size() > longest.spelling.size() && text.starts_with(rule.spelling)) longest = rule;
+      if (rule.spelling.front() == text.front() && rule.spelling.size() > longest.spelling.size() &&
+          text.starts_with(rule.spelling))
+        longest = rule;
     }
   }
   return longest;
@@ -71,27 +98,34 @@ OperatorRule rule_for(std::string_view text, const Dialect& dialect) {
 
 }  // namespace
 
-Words::Words(const Dialect& dialect, sched::Interner& names) : dialect_(dialect), names_(names), tokens_(256) {
-  for (const auto& [text, kind] : keywords) tokens_.emplace(text, Token{.kind = kind});
-  tokens_.emplace("false", Token{.payload = 0, .kind = TokenKind::literal, .type = Primitive::boolean});
-  tokens_.emplace("true", Token{.payload = 1, .kind = TokenKind::literal, .type = Primitive::boolean});
-  for (const auto& [sign, word] : dialect.abbreviations) tokens_.emplace(sign, Token(find(word)));
+std::string_view Words::unabbreviated(std::string_view word) const {
+  if (classify(word.front()) != CharacterClass::sign) return word;
+  for (const Abbreviation& each : dialect_.abbreviations) {
+    if (each.sign.front() == word.front() && each.sign == word) return each.word;
+  }
+  return word;
 }
 
-const Token& Words::add(std::string_view text) {
-  Token token{.payload = Name(names_, text).word()};
-  if (classify(text.front()) == CharacterClass::sign) {
-    const OperatorRule rule = rule_for(text, dialect_);
-    token.kind = TokenKind::infix;
-    token.level = rule.level;
-    token.grouping = rule.grouping;
-    for (const auto& [sign_text, sign] : signs) {
-      if (sign_text == text) token.sign = sign;
-    }
-  } else {
-    token.kind = is_upper_case(first_character(text).point) ? TokenKind::upper_name : TokenKind::lower_name;
+TokenKind Words::keyword(std::string_view word) const { return kind_of_word(unabbreviated(word)); }
+
+Token Words::make(std::string_view word) const {
+  word = unabbreviated(word);
+  if (classify(word.front()) == CharacterClass::sign) {
+    const OperatorRule rule = rule_for(word, dialect_);
+    const auto* const sign = std::ranges::find_if(
+        signs, [&](const auto& each) { return each.first.front() == word.front() && each.first == word; });
+    return {.payload = Name(names_, word).word(),
+            .kind = TokenKind::infix,
+            .sign = sign != signs.end() ? sign->second : Sign::other,
+            .level = rule.level,
+            .grouping = rule.grouping};
   }
-  return tokens_.emplace(text, token).first->second;
+  if (const TokenKind kind = kind_of_word(word); kind != TokenKind::lower_name) return {.kind = kind};
+  if (word == "true" || word == "false")
+    return {.payload = word == "true" ? 1U : 0U, .kind = TokenKind::literal, .type = Primitive::boolean};
+  const bool is_upper = classify(word.front()) == CharacterClass::wide ? is_upper_case(first_character(word).point)
+                                                                       : word.front() >= 'A' && word.front() <= 'Z';
+  return {.payload = Name(names_, word).word(), .kind = is_upper ? TokenKind::upper_name : TokenKind::lower_name};
 }
 
 std::string_view spelling(Sign sign) {

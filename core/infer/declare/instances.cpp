@@ -4,15 +4,15 @@
 
 #include <algorithm>
 
-#include "core/infer/checker.h"
+#include "core/infer/declare/declarer.h"
 #include "core/infer/show.h"
 
 namespace hopacsota::core::infer {
 
 /// `prototype name t a b : ...` selects by `t`, whose kind takes `a` and `b`.
-void Checker::define_prototype(const Definition& definition) {
+void Declarer::define_prototype(const Definition& definition) {
   const auto parameters = (*ast_)[definition.parameters];
-  auto* prototype = new_global<Prototype>(GlobalKind::prototype, definition.name.name, definition);
+  auto* prototype = new_global<Prototype>(GlobalKind::prototype, definition.name.name, &definition);
   TypeList variables = declare_all(parameters.subspan(1));
   prototype->kind = store_.kind_taking(view(variables));
   const Constraints itself{0, store_.arena().make<PrototypeList>(prototype, nullptr)};
@@ -25,12 +25,7 @@ void Checker::define_prototype(const Definition& definition) {
   define(Space::constraint, prototype);
 }
 
-bool Checker::is_local(const Global* global) const {
-  // A package's files are numbered after those of all that it depends on.
-  return global->file != nullptr && global->file->ast->file >= package_.files.front().ast->file;
-}
-
-bool Checker::instance_fits(const Definition& definition, const Prototype& prototype, const Nominal& nominal) {
+bool Declarer::instance_fits(const Definition& definition, const Prototype& prototype, const Nominal& nominal) {
   const auto refuse = [&](Range at, std::string message) {
     report(ErrorCode::malformed_instance, at, std::move(message));
     return false;
@@ -61,23 +56,23 @@ bool Checker::instance_fits(const Definition& definition, const Prototype& proto
            definition.name.at);
     return false;
   }
-  if (!options_.dialect->checks_instances) return true;
-  if (package_.instances.find(&prototype, &nominal) != nullptr) {
+  if (!rules_.dialect->checks_instances) return true;
+  if (instances_.find(&prototype, &nominal) != nullptr) {
     return refuse(definition.name.at,
                   fmt::format("`{}` already has an instance of `{}`", nominal.name.text(), prototype.name.text()));
   }
-  return is_local(&prototype) || is_local(&nominal) ||
+  return prototype.package == input_.position || nominal.package == input_.position ||
          refuse(definition.name.at, "an instance belongs in the package of its prototype or of its nominal");
 }
 
-void Checker::define_instance(const Definition& definition) {
+void Declarer::declare_instance(const Definition& definition) {
   const syntax::Identifier target = (*ast_)[definition.path].front();
   const Global* prototype = look_up(Space::constraint, definition.name).global;
   if (prototype != nullptr && prototype->sort != GlobalKind::prototype) {
     report(ErrorCode::wrong_sort_of_name, definition.name.at,
            fmt::format("`{}` is no prototype", prototype->name.text()));
   }
-  const Type* head = look_up(Space::type, target).type();
+  const Type* head = type_of(look_up(Space::type, target));
   if (head->shape != Shape::nominal) report_not("a nominal or a union", target.at, head);
   if (unifier_.is_tainted()) return;
   const Nominal& nominal = as_nominal(head->nominal);
@@ -87,17 +82,17 @@ void Checker::define_instance(const Definition& definition) {
   for (const syntax::TypeParameterId id : (*ast_)[definition.parameters]) {
     variables.push_back(declare(id, nominal.parameters[variables.size()]->kind));
   }
-  const Types parameters = store_.arena().copy(variables);
-  package_.instances.add(
-      store_.arena().make<Instance>(prototype, &nominal, file_, &definition, parameters, options_.precedence),
-      store_.arena());
-
-  const Type* body = prototype->type->parts[1];
-  for (; body->shape == Shape::forall; body = body->parts[1]) variables.push_back(body->parts[0]);
-  bind_types(view(variables));
-  note(definition.term).foralls = store_.arena().copy(variables);
-  const Type* selector = store_.apply(head, parameters);
-  term(definition.term, store_.substitute(body, prototype->type->parts.first(1), {&selector, 1}));
+  auto* instance = arena().make<Instance>(prototype, &nominal, ast_->file, &definition, Types(arena().copy(variables)),
+                                          input_.precedence);
+  instances_.add(instance, arena());
+  instance->place = batcher_.add({.ast = ast_,
+                                  .kind = syntax::StatementKind::instance,
+                                  .definitions = {&definition, 1},
+                                  .moment = moment_,
+                                  .instances = instances_,
+                                  .instance = instance,
+                                  .is_tainted = unifier_.is_tainted()},
+                                 statements_);
 }
 
 }  // namespace hopacsota::core::infer

@@ -5,15 +5,15 @@
 
 #include <algorithm>
 
-#include "core/infer/checker.h"
+#include "core/infer/declare/declarer.h"
 
 namespace hopacsota::core::infer {
 
-void Checker::define_nominals(Definitions definitions) {
+void Declarer::define_nominals(Definitions definitions) {
   std::vector<Nominal*> nominals;
   for (const Definition& definition : definitions) {
     const Scopes::Block block(scopes_);
-    auto* nominal = nominals.emplace_back(new_global<Nominal>(GlobalKind::nominal, definition.name.name, definition));
+    auto* nominal = nominals.emplace_back(new_global<Nominal>(GlobalKind::nominal, definition.name.name, &definition));
     nominal->parameters = store_.arena().copy(declare_all((*ast_)[definition.parameters]));
     nominal->kind = store_.kind_taking(nominal->parameters);
     nominal->type = store_.nominal(nominal);
@@ -43,11 +43,11 @@ void Checker::define_nominals(Definitions definitions) {
     nominal->body = union_cases(*nominal);
   }
   for (const Nominal* nominal : nominals) define_constructors(*nominal, !definitions.front().is_private);
-  if (!options_.dialect->erases_growing_indices) return;
+  if (!rules_.dialect->erases_growing_indices) return;
   for (const Nominal* nominal : nominals) note_growing_index(*nominal);
 }
 
-const Type* Checker::union_cases(const Nominal& nominal) {
+const Type* Declarer::union_cases(const Nominal& nominal) {
   const auto& node = ast_->get<syntax::UnionType>(nominal.definition->type);
   std::vector<TypeStore::Entry> entries;
   for (const syntax::UnionCase& each : (*ast_)[node.cases]) {
@@ -64,7 +64,7 @@ const Type* Checker::union_cases(const Nominal& nominal) {
   return store_.record(entries);
 }
 
-void Checker::check_generalized_case(const Nominal& nominal, const syntax::UnionCase& written, const Type* type) {
+void Declarer::check_generalized_case(const Nominal& nominal, const syntax::UnionCase& written, const Type* type) {
   const Range at = ast_->range(written.type);
   TypeList variables;
   for (; type->shape == Shape::forall; type = type->parts[1]) variables.push_back(type->parts[0]);
@@ -82,7 +82,7 @@ void Checker::check_generalized_case(const Nominal& nominal, const syntax::Union
   for (const Type* part : spine.arguments) forbid_recursion(nominal, part, at);
 }
 
-void Checker::forbid_recursion(const Nominal& nominal, const Type* type, Range at) {
+void Declarer::forbid_recursion(const Nominal& nominal, const Type* type, Range at) {
   const auto occurs = [&](const Type* part, const auto& recurse) -> bool {
     return part == nominal.type || store_.deeper([&] {
       return std::ranges::any_of(part->parts, [&](const Type* inner) { return recurse(inner, recurse); });
@@ -93,10 +93,10 @@ void Checker::forbid_recursion(const Nominal& nominal, const Type* type, Range a
          fmt::format("`{}` contains itself, which only a `union rec` may", nominal.name.text()));
 }
 
-void Checker::define_constructors(const Nominal& nominal, bool is_exported) {
+void Declarer::define_constructors(const Nominal& nominal, bool is_exported) {
   const Type* made = store_.apply(nominal.type, nominal.parameters);
   const auto add = [&](Name name, const Type* payload, const syntax::UnionCase* union_case) {
-    auto* constructor = new_global<Constructor>(GlobalKind::constructor, name, *nominal.definition);
+    auto* constructor = new_global<Constructor>(GlobalKind::constructor, name, nominal.definition);
     constructor->nominal = &nominal;
     constructor->union_case = union_case;
     constructor->type = union_case != nullptr && union_case->generalized

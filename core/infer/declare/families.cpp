@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/infer/checker.h"
+#include "core/infer/declare/declarer.h"
 
 namespace hopacsota::core::infer {
 namespace {
@@ -41,7 +41,7 @@ bool holds(TypeStore& store, const Type* type, const Type* variable) {
 
 }  // namespace
 
-void Checker::note_growing_index(const Nominal& nominal) {
+void Declarer::note_growing_index(const Nominal& nominal) {
   const TypeList payloads = payloads_of(nominal);
   const auto in_payloads = [&](const auto& test) {
     return std::ranges::any_of(payloads, [&](const Type* payload) { return any_part(store_, payload, test); });
