@@ -42,7 +42,7 @@ class WholeBuild(ProgramTest):
         large = self.json_of("study", self.package(unused + summing(5)))
         self.assertEqual(large["work"], small["work"])
         before, after = ({row["name"]: row["work"] for row in one["whole_build"]["phases"]} for one in (small, large))
-        for phase in ("loading", "parsing", "checking"):
+        for phase in ("parsing", "checking"):
             self.assertGreater(after[phase], before[phase], phase)
 
     def test_every_kind_of_body_has_its_own_weights(self):

@@ -19,7 +19,6 @@ struct Probe {
   };
 
   // The build fills these: the sizes of what it does on one thread, and in no step.
-  std::uint64_t files = 0;
   std::uint64_t source_bytes = 0;
   /// The code that was searched for markers and for the names of globals.
   std::uint64_t searched_bytes = 0;

@@ -101,9 +101,8 @@ class Compilation {
 sched::Outcome compile(sched::Engine& engine, const AnalysisView& view, const BuildOptions& options, Defect defect) {
   const Analysis& analysis = view.analysis;
   if (Probe* probe = options.probe) {
-    probe->files = analysis.sources.files().size();
     probe->source_bytes = 0;
-    for (const SourceFile& file : analysis.sources.files()) probe->source_bytes += file.text.size();
+    for (const auto& file : analysis.sources.files()) probe->source_bytes += file->text.size();
   }
   if (analysis.status == "ok" && options.emit >= Emit::residual)
     return Compilation(engine, view, options, defect).run();

@@ -1,7 +1,7 @@
 #pragma once
 
-// What the front end's bodies spend. Each kind of work has a weight in instructions, fitted to callgrind as
-// docs/performance.md describes, and a body takes one step for every `instructions_per_step` of them.
+// What the front end's bodies spend. Each kind of work has a weight in instructions, fitted to callgrind, and a body
+// takes one step for every `instructions_per_step` of them. `scripts/fit-weights` checks the result.
 
 #include <cstddef>
 

@@ -16,10 +16,14 @@ sim::Weights spiral_weights() {
   return {.rows = {
       // Kind          Phase              Step     Body       Reference
       {"start-up",     "start-up",        0,       3'820'000, 0},
-      {"loading",      "loading",         4'390,   6'030,     0},
-      {"parse",        "parsing",         685,     30'000,    0},
-      {"check",        "checking",        1'020,   31'800,    2'030},
-      {"analysis",     "lowering",        694,     48'900,    0},
+      {"load",         "loading",         100,     1'000,     0},
+      {"parse",        "parsing",         100,     1'000,     400},
+      {"parse-part",   "parsing",         100,     1'000,     400},
+      {"declare",      "checking",        100,     1'000,     400},
+      {"package",      "checking",        100,     1'000,     400},
+      {"check",        "checking",        100,     1'000,     400},
+      {"analysis",     "lowering",        100,     1'000,     400},
+      {"lower",        "lowering",        100,     1'000,     400},
       {"main",         "evaluation",      174,     557,       2'310},
       {"method",       "evaluation",      174,     557,       2'310},
       {"closure",      "evaluation",      174,     557,       2'310},
@@ -43,7 +47,7 @@ sim::SerialWork serial_work_of(const core::Probe& probe, const sched::Execution&
   std::uint64_t bodies = 0;
   for (const auto& [kind, count] : execution.statistics.bodies) bodies += count;
   const std::uint64_t written = execution.outcome.output.size() / kibibyte;
-  return {.before = {{"start-up", 0, 1}, {"loading", probe.source_bytes / kibibyte, probe.files}},
+  return {.before = {{"start-up", 0, 1}},
           .after = {{std::string(row_of(backend).spelling), written},
                     {"searching", probe.searched_bytes / kibibyte},
                     {"clearing", probe.source_bytes / kibibyte, bodies},
