@@ -7,9 +7,9 @@ namespace hopacsota::core::lowered {
 namespace {
 
 /// A piece takes jobs while it has at most so many nodes of syntax; a larger definition is alone.
-const std::size_t nodes_per_piece = getenv("LB") ? atoi(getenv("LB")) : 600;
+constexpr std::size_t nodes_per_piece = 400;
 /// Room that few pieces outgrow.
-const std::size_t room_per_node = getenv("LR") ? atoi(getenv("LR")) : 48;
+constexpr std::size_t room_per_node = 32;
 constexpr std::size_t room_per_piece = 1024;
 
 std::size_t nodes_of(const Job& job) {
@@ -91,16 +91,22 @@ const Order* Linker::next_order(bool is_urgent, sched::Arena& arena) {
 const Order* Linker::place_order(std::span<const Job> jobs, std::size_t room, sched::Arena& arena) {
   const std::size_t origin = std::exchange(end_, end_ + room);
   if (end_ + Slots::bytes > UINT32_MAX) throw std::length_error("the lowered program would take 4 GiB or more");
-  return arena.make<Order>(jobs, slots_, static_cast<std::uint32_t>(origin), static_cast<std::uint32_t>(room));
+  // Each list is a copy, so a new one waits until it is longer by some share.
+  if (shared_types_.size() > given_types_.size() + given_types_.size() / 8) {
+    const std::span<SharedType> sorted = arena.copy(shared_types_);
+    std::ranges::stable_sort(sorted, {}, &SharedType::source);
+    given_types_ = sorted;
+  }
+  return arena.make<Order>(jobs, slots_, given_types_, static_cast<std::uint32_t>(origin), static_cast<std::uint32_t>(room));
 }
 
 void Linker::take(const Order& order, const Lowered& result) {
-  if (getenv("LS")) fprintf(stderr, "piece %zu %u %zu\n", order.jobs.size(), order.room, result.piece.extent());
   for (const infer::Global* global : result.mentions) reach(*global);
   if (result.piece.extent() > order.room) {
     outgrown_.push_back({&order, &result});
   } else {
     done_.push_back({&order, &result});
+    shared_types_.insert(shared_types_.end(), result.shared_types.begin(), result.shared_types.end());
   }
 }
 

@@ -62,6 +62,9 @@ class Linker {
   std::deque<Done> outgrown_;
   std::vector<Done> done_;
   std::size_t end_;
+  /// Those of all pieces so far, and as many of them as orders are given.
+  std::vector<SharedType> shared_types_;
+  std::span<const SharedType> given_types_;
 };
 
 }  // namespace hopacsota::core::lowered

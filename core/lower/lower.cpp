@@ -1,5 +1,7 @@
 #include "core/lower/lower.h"
 
+#include <algorithm>
+
 #include "core/lower/lowering.h"
 
 namespace hopacsota::core::lowered {
@@ -36,9 +38,25 @@ Root lower_job(const Job& job, Context& context) {
 
 TypeId Context::type(const infer::Global& global) {
   if (has_identity(global)) return static_cast<TypeId>(mention(global));
-  if (const auto known = types_.find(&global); known != types_.end()) return known->second;
+  if (const TypeId known = closed_type(&global); known != TypeId::none) return known;
+  const std::size_t bytes_before = unshared_bytes();
   const TypeId id = stack.deeper([&] { return Lowering(*this, global.notes, global.name).named_type(global); });
-  return types_[&global] = id;
+  add_closed_type(&global, id, bytes_before);
+  return id;
+}
+
+TypeId Context::shared_type(const void* source) const {
+  const auto found = std::ranges::lower_bound(order_.shared_types, source, {}, &SharedType::source);
+  return found != order_.shared_types.end() && found->source == source ? found->id : TypeId::none;
+}
+
+void Context::add_closed_type(const void* source, TypeId id, std::size_t unshared_bytes_before) {
+  constexpr std::size_t large = 1024;
+  closed_types_.emplace(source, id);
+  const std::size_t bytes = unshared_bytes() - unshared_bytes_before;
+  if (bytes < large) return;
+  result_.shared_types.push_back({source, id});
+  shared_bytes_ += bytes;
 }
 
 Lowered lower(const Order& order, const Dialect& dialect, sched::Interner& names, sched::Stack& stack,
@@ -46,7 +64,7 @@ Lowered lower(const Order& order, const Dialect& dialect, sched::Interner& names
   Lowered result{Piece(order.origin, order.room)};
   result.roots.reserve(order.jobs.size());
   result.mentions.reserve(64);
-  Context context(result, order.slots, dialect, names, stack);
+  Context context(order, result, dialect, names, stack);
   for (const Job& job : order.jobs) {
     const std::size_t before = result.piece.bytes().size();
     result.roots.push_back(lower_job(job, context));

@@ -43,10 +43,19 @@ struct Job {
   std::uint32_t number;
 };
 
+/// A large type that mentions no variable. Later pieces use it, or each might hold a copy.
+struct SharedType {
+  /// The inferred type, or the global.
+  const void* source;
+  TypeId id;
+};
+
 /// What goes in one piece.
 struct Order {
   std::span<const Job> jobs;
   Slots slots;
+  /// Sorted by source.
+  std::span<const SharedType> shared_types;
   std::uint32_t origin;
   std::uint32_t room;
 };
@@ -64,6 +73,7 @@ struct Lowered {
   std::vector<Root> roots = {};
   /// The globals whose slots it mentions, some more than once.
   std::vector<const infer::Global*> mentions = {};
+  std::vector<SharedType> shared_types = {};
 };
 
 /// No package may have errors. `on_progress` is called after each job, with the bytes that it has written.

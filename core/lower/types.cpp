@@ -125,17 +125,17 @@ TypeId Lowering::type(SpanId at, Inferred inferred) {
   inferred = infer::solution_of(inferred);
   if (inferred->shape == Shape::variable) return type_variable(at, inferred->variable()->spelling);
   if (inferred->shape == Shape::nominal) return context_.type(*inferred->nominal);
-  if (const auto known = context_.closed_types.find(inferred); known != context_.closed_types.end())
-    return known->second;
+  if (const TypeId known = context_.closed_type(inferred); known != TypeId::none) return known;
   if (const auto known = open_types_.find(inferred);
       known != open_types_.end() && known->second.second == frames_.current()) {
     ++type_variables_met_;
     return known->second.first;
   }
   const std::size_t variables_before = type_variables_met_;
+  const std::size_t bytes_before = context_.unshared_bytes();
   const TypeId result = context_.stack.deeper([&] { return dispatch(at, inferred); });
   if (type_variables_met_ == variables_before) {
-    context_.closed_types.emplace(inferred, result);
+    context_.add_closed_type(inferred, result, bytes_before);
   } else {
     open_types_[inferred] = {result, frames_.current()};
   }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cassert>
 #include <cstddef>
 #include <cstring>
+#include <memory>
 #include <new>
 #include <span>
 #include <type_traits>
@@ -22,9 +24,13 @@ class NodeTable {
   template <class Node>
   Id add(Range at, const Node& node) {
     static_assert(std::is_trivially_copyable_v<Node> && sizeof(Node) <= PayloadBytes);
-    const auto id = static_cast<Id>(entries_.size());
-    new (entries_.emplace_back(at, Node::tag).payload.data()) Node(node);
-    return id;
+    if (size_ == capacity_) reserve(2 * size_ + 16);
+    Entry& entry = entries_[size_];
+    entry.kind = Node::tag;
+    entry.begin = at.begin;
+    entry.end = at.end;
+    new (entry.payload.data()) Node(node);
+    return static_cast<Id>(size_++);
   }
 
   template <class Node>
@@ -34,21 +40,29 @@ class NodeTable {
   }
 
   Kind kind(Id id) const { return entry(id).kind; }
-  Range range(Id id) const { return entry(id).at; }
-  std::size_t size() const { return entries_.size(); }
-  void reserve(std::size_t count) { entries_.reserve(count); }
+  Range range(Id id) const { return {entry(id).begin, entry(id).end}; }
+  std::size_t size() const { return size_; }
+
+  [[gnu::noinline]] void reserve(std::size_t count) {
+    auto grown = std::make_unique_for_overwrite<Entry[]>(count);
+    std::copy_n(entries_.get(), size_, grown.get());
+    entries_ = std::move(grown);
+    capacity_ = count;
+  }
 
  private:
   struct Entry {
-    Entry(Range range, Kind tag) : at(range), kind(tag) {}
-
     alignas(8) std::array<std::byte, PayloadBytes> payload;
-    Range at;
+    std::uint32_t begin;
+    std::uint32_t end;
     Kind kind;
   };
   const Entry& entry(Id id) const { return entries_[static_cast<std::size_t>(id)]; }
 
-  std::vector<Entry> entries_;
+  /// Not a vector, which would clear each entry first.
+  std::unique_ptr<Entry[]> entries_;
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
 };
 
 /// A parsed file, or part of one. Its tables may hold nodes that no statement reaches.

@@ -124,19 +124,12 @@ void Tokenizer::start_line(Offset begin) {
   line_is_ascii_ = text_is_ascii_ || is_ascii(rest());
 }
 
-std::int32_t Tokenizer::column_of(Offset offset) {
-  if (line_is_ascii_) return static_cast<std::int32_t>(offset - line_begin_);
+std::int32_t Tokenizer::count_columns_to(Offset offset) {
   for (; counted_to_ < offset; ++counted_to_) {
     const auto byte = static_cast<unsigned char>(text_[counted_to_]);
     if ((byte & 0xC0) != 0x80) counted_columns_ += byte >= 0xF0 ? 2 : 1;
   }
   return counted_columns_;
-}
-
-void Tokenizer::push(Token token, Offset begin) {
-  token.at = {begin, at_};
-  if (token.column < 0) token.column = column_of(begin) + shift_;
-  block_->tokens.push_back(token);
 }
 
 void Tokenizer::push(Literal literal, Offset begin) {
@@ -240,7 +233,7 @@ bool Tokenizer::read_sign() {
   skip_signs();
   Token token = words_.find(since(begin));
   // An abbreviation may touch the separator after it, as a word may.
-  if (const std::size_t last = since(begin).find_last_not_of(",;");
+  if (const std::size_t last = dialect_.abbreviations.empty() ? SIZE_MAX : since(begin).find_last_not_of(",;");
       last < at_ - begin - 1 && token.kind == TokenKind::infix) {
     if (const Token word = words_.find(text_.substr(begin, last + 1)); word.kind != TokenKind::infix) {
       token = word;

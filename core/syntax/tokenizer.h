@@ -47,16 +47,24 @@ class Tokenizer {
 
   /// Lines and splices are read alike, so the end of either shows as a line feed.
   char peek(Offset ahead = 0) const { return at_ + ahead < end_ ? text_[at_ + ahead] : '\n'; }
-  std::string_view rest() const { return text_.substr(at_, end_ - at_); }
-  std::string_view since(Offset begin) const { return text_.substr(begin, at_ - begin); }
+  std::string_view rest() const { return {text_.data() + at_, end_ - at_}; }
+  std::string_view since(Offset begin) const { return {text_.data() + begin, at_ - begin}; }
   void start_line(Offset begin);
   bool follows_separator(Offset offset) const;
   bool starts_name(Offset offset) const;
   bool starts_double_colon_member() const;
   void skip_name();
   void skip_signs();
-  std::int32_t column_of(Offset offset);
-  void push(Token token, Offset begin);
+  std::int32_t count_columns_to(Offset offset);
+  std::int32_t column_of(Offset offset) {
+    return line_is_ascii_ ? static_cast<std::int32_t>(offset - line_begin_) : count_columns_to(offset);
+  }
+  [[gnu::always_inline]] void push(const Token& token, Offset begin) {
+    const std::int32_t column = token.column < 0 ? column_of(begin) + shift_ : token.column;
+    block_->tokens.push_back(token);
+    block_->tokens.back().at = {begin, at_};
+    block_->tokens.back().column = column;
+  }
   void push(Literal literal, Offset begin);
   /// Always false, which stops the line.
   bool fault(ErrorCode code, Range at, std::string message, std::string note = {});

@@ -17,9 +17,10 @@ class Words {
       : end_(text.data() + text.size()), dialect_(dialect), names_(names) {}
 
   /// The token for a name, a keyword or an infix operator, without its place. The word must lie in the text.
-  Token find(std::string_view word) {
+  /// It holds until the next call.
+  [[gnu::always_inline]] const Token& find(std::string_view word) {
     constexpr std::size_t longest = sizeof(std::uint64_t);
-    if (word.size() > longest || static_cast<std::size_t>(end_ - word.data()) < longest) return make(word);
+    if (word.size() > longest || static_cast<std::size_t>(end_ - word.data()) < longest) return latest_ = make(word);
     constexpr std::string_view masks("\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\0\0\0\0\0\0\0\0", 2 * longest);
     const std::uint64_t key = eight_bytes_at(word.data()) & eight_bytes_at(masks.data() + longest - word.size());
     Known& known = known_[key * 0x9E3779B97F4A7C15 >> (64 - index_bits)];
@@ -49,6 +50,7 @@ class Words {
   const Dialect& dialect_;
   sched::Interner& names_;
   std::array<Known, std::size_t{1} << index_bits> known_ = {};
+  Token latest_;
 };
 
 std::string_view spelling(Sign sign);

@@ -9,7 +9,7 @@ namespace {
 
 /// A batch takes definitions while it has at most so many nodes of syntax; a larger definition is alone. Larger batches
 /// wait for each other without need, and smaller ones cost more than they hold.
-const std::size_t nodes_per_batch = getenv("CB") ? atoi(getenv("CB")) : 400;
+constexpr std::size_t nodes_per_batch = 400;
 
 }  // namespace
 
