@@ -97,7 +97,8 @@ const Order* Linker::place_order(std::span<const Job> jobs, std::size_t room, sc
     std::ranges::stable_sort(sorted, {}, &SharedType::source);
     given_types_ = sorted;
   }
-  return arena.make<Order>(jobs, slots_, given_types_, static_cast<std::uint32_t>(origin), static_cast<std::uint32_t>(room));
+  return arena.make<Order>(jobs, slots_, given_types_, static_cast<std::uint32_t>(origin),
+                           static_cast<std::uint32_t>(room));
 }
 
 void Linker::take(const Order& order, const Lowered& result) {

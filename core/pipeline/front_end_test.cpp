@@ -16,7 +16,8 @@ using testing::Not;
 /// The pattern for each number from 1, which is its `{0}`; `{1}` is the one before.
 std::string repeated(std::size_t count, std::string_view pattern) {
   std::string text;
-  for (std::size_t number = 1; number <= count; ++number) text += fmt::format(fmt::runtime(pattern), number, number - 1);
+  for (std::size_t number = 1; number <= count; ++number)
+    text += fmt::format(fmt::runtime(pattern), number, number - 1);
   return text;
 }
 
@@ -91,9 +92,9 @@ TEST_F(FrontEnd, SharesALargeTypeBetweenPieces) {
 TEST_F(FrontEnd, GivesANameTheMeaningThatItHadWhereItStands) {
   write("package.spiproj", "modules:\n    other\n    main\n");
   write("other.spi", filler + "inl f () = 'c'\n");
-  options.entry = write("main.spi", "inl f () = 1i32\n" + filler + "inl a () = f ()\nopen other\n" + filler +
-                                        "inl b () = f ()\ninl f () = true, f ()\n" + filler +
-                                        "inl main () = a (), b (), f ()\n");
+  options.entry =
+      write("main.spi", "inl f () = 1i32\n" + filler + "inl a () = f ()\nopen other\n" + filler +
+                            "inl b () = f ()\ninl f () = true, f ()\n" + filler + "inl main () = a (), b (), f ()\n");
   EXPECT_EQ(explored().outcome.output, "struct (1, 'c', true, 'c')\n");
 }
 
@@ -104,8 +105,9 @@ TEST_F(FrontEnd, HidesWhatComesLaterFromADefinitionAndItsSuggestions) {
 }
 
 TEST_F(FrontEnd, UsesAnInstanceOnlyAfterIt) {
-  write_alone("prototype size t : t -> i32\nnominal box = ()\ninl early () = size box\n"
-              "instance size box = fun _ => 1i32\ninl main () = size box\n");
+  write_alone(
+      "prototype size t : t -> i32\nnominal box = ()\ninl early () = size box\n"
+      "instance size box = fun _ => 1i32\ninl main () = size box\n");
   EXPECT_THAT(lines_of_errors(), ElementsAre(3));
 }
 

@@ -52,10 +52,10 @@ TEST_F(Parts, KeepARecursiveBlockTogether) {
 }
 
 TEST_F(Parts, DoNotStartInsideATokenOfSeveralLines) {
-  for (const std::string first : {"inl a () = 1 (* one\ninl no () = (* two\ninl no () *)\ninl no () *)\n",
-                                  "inl a () = 1 (*\ninl no () = 1\n*)\n",
-                                  "inl a () = \"\"\"\ninl no () = (* \n\"\"\", \"\"\"\ninl no\n\"\"\"\n",
-                                  "inl a () : i32 = $\"1 + \\\ninl no\"\n", "inl a () = \"(* \" // \"\"\"\n"}) {
+  for (const std::string first :
+       {"inl a () = 1 (* one\ninl no () = (* two\ninl no () *)\ninl no () *)\n", "inl a () = 1 (*\ninl no () = 1\n*)\n",
+        "inl a () = \"\"\"\ninl no () = (* \n\"\"\", \"\"\"\ninl no\n\"\"\"\n",
+        "inl a () : i32 = $\"1 + \\\ninl no\"\n", "inl a () = \"(* \" // \"\"\"\n"}) {
     const std::string text = first + "inl b () = 2\n";
     EXPECT_THAT(cut(text, edition3_dialect), ElementsAre(first, "inl b () = 2\n"));
   }
