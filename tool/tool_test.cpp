@@ -21,7 +21,7 @@ std::string text_of(std::vector<std::string> words, int exit_code, const Tool& t
   testing::internal::CaptureStdout();
   testing::internal::CaptureStderr();
   const int code = run(static_cast<int>(arguments.size()), arguments.data(), tool);
-  const std::string text = testing::internal::GetCapturedStdout() + testing::internal::GetCapturedStderr();
+  std::string text = testing::internal::GetCapturedStdout() + testing::internal::GetCapturedStderr();
   EXPECT_EQ(code, exit_code) << text;
   return text;
 }

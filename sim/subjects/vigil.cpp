@@ -7,6 +7,7 @@
 
 #include "os/last_words.h"
 #include "os/stopwatch.h"
+#include "sched/events.h"
 #include "sched/queries/context.h"
 
 namespace hopacsota::sim {
