@@ -107,7 +107,6 @@ syntax::Ast Cells::run_parse_part(sched::Body& body, const FilePart& part) const
 std::unique_ptr<const infer::DeclaredPackage> Cells::run_declare(sched::Body& body,
                                                                  const package::Package& package) const {
   const package::Packages& loaded = packages(body);
-  for (const package::File& file : loaded.modules_of(package)) parse.fork(body, file);
   std::vector<infer::Dependency> dependencies;
   dependencies.reserve(package.dependencies.size());
   for (const package::Dependency& each : package.dependencies)
@@ -131,6 +130,9 @@ std::unique_ptr<const infer::DeclaredPackage> Cells::run_declare(sched::Body& bo
 }
 
 PackageResult Cells::run_check_package(sched::Body& body, const package::Package& package) const {
+  // Its walk follows close behind the forks.
+  declare.fork(body, package);
+  for (const package::File& file : packages(body).modules_of(package)) parse.fork(body, file);
   const infer::DeclaredPackage& declared = *declare.await(body, package);
   for (const infer::Batch* batch : declared.batches) check.fork(body, *batch);
   Tally tally(body);

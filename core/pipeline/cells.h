@@ -5,7 +5,7 @@
 //   load      the package files
 //   parse     one module: it reads the file, and parses it or forks a `parse-part` for each part of a long one
 //   declare   one package's names and types, once its files are parsed and its dependencies are declared
-//   package   forks the package's batches, and gathers their diagnostics
+//   package   forks the package's files and then its batches, and gathers their diagnostics
 //   check     one batch of terms, which awaits the batches whose terms it mentions
 //   lower     one piece of code
 
