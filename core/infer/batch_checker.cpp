@@ -77,7 +77,6 @@ std::size_t BatchChecker::check(Tasks tasks) {
 }
 
 Notes& BatchChecker::start_notes(const Task& task, const Definition& definition, BatchPlace place) {
-  ++work_.definitions;
   write_to(*result_.arena.make<Notes>(*task.ast, Definitions(&definition, 1), result_.arena));
   terms_[place.position].notes = notes_;
   return *notes_;

@@ -28,7 +28,8 @@ struct Work {
   std::size_t names = 0;
   /// Nodes that were only looked at.
   std::size_t scanned_terms = 0;
-  std::size_t definitions = 0;
+  /// Aliases, nominals and prototypes.
+  std::size_t type_definitions = 0;
 };
 using Progress = std::function<void(const Work&)>;
 

@@ -112,6 +112,7 @@ std::unique_ptr<const infer::DeclaredPackage> Cells::run_declare(sched::Body& bo
   for (const package::Dependency& each : package.dependencies)
     dependencies.push_back({each.name, each.is_included, declare.await(body, loaded.all[each.package]).get()});
   Tally tally(body);
+  tally.add(weight::declared_package);
   const package::Settings& settings = package.settings;
   const infer::PackageInput input{.rules = {options_.dialect, settings.default_int, settings.default_float,
                                             options_.dialect->infers_recursion && !settings.follows_upstream},
@@ -123,6 +124,7 @@ std::unique_ptr<const infer::DeclaredPackage> Cells::run_declare(sched::Body& bo
                                   .syntax_of =
                                       [&](FileId id) {
                                         const ParsedFile& file = parse.await(body, loaded[id]);
+                                        tally.add(weight::declared_file);
                                         return infer::ParsedSource{file.read.source.get(), file.parts};
                                       },
                                   .on_progress = [&](const infer::Work& work) { tally.add(work); }};

@@ -14,31 +14,33 @@ inline constexpr std::size_t instructions_per_step = 100;
 
 namespace weight {
 
-inline constexpr std::size_t package_file = 30'000;
-inline constexpr std::size_t listed_file = 1000;
+inline constexpr std::size_t package_file = 75'000;
+inline constexpr std::size_t listed_file = 1300;
 
-inline constexpr std::size_t read_file = 3000;
+inline constexpr std::size_t read_file = 2500;
 inline constexpr std::size_t read_byte = 1;
-inline constexpr std::size_t read_line = 40;
-inline constexpr std::size_t cut_byte = 1;
-inline constexpr std::size_t parsed_part = 8000;
-inline constexpr std::size_t parsed_byte = 10;
-inline constexpr std::size_t token = 250;
+inline constexpr std::size_t read_line = 70;
+inline constexpr std::size_t cut_byte = 2;
+inline constexpr std::size_t parsed_part = 6600;
+inline constexpr std::size_t parsed_byte = 25;
+inline constexpr std::size_t token = 360;
 
-inline constexpr std::size_t batch = 3000;
-inline constexpr std::size_t definition = 1000;
-inline constexpr std::size_t inferred_term = 400;
-inline constexpr std::size_t resolved_term = 100;
-inline constexpr std::size_t type_visit = 100;
-inline constexpr std::size_t declared_name = 100;
-inline constexpr std::size_t scanned_term = 15;
+inline constexpr std::size_t declared_package = 50'000;
+inline constexpr std::size_t declared_file = 750;
+inline constexpr std::size_t declared_name = 145;
+inline constexpr std::size_t type_definition = 1500;
+inline constexpr std::size_t scanned_term = 30;
+inline constexpr std::size_t batch = 1100;
+inline constexpr std::size_t inferred_term = 370;
+inline constexpr std::size_t resolved_term = 90;
+inline constexpr std::size_t type_visit = 310;
 
-inline constexpr std::size_t piece = 3000;
-inline constexpr std::size_t lowered_job = 1000;
-inline constexpr std::size_t lowered_byte = 10;
-inline constexpr std::size_t linked_job = 150;
+inline constexpr std::size_t piece = 3600;
+inline constexpr std::size_t lowered_job = 2400;
+inline constexpr std::size_t lowered_byte = 12;
+inline constexpr std::size_t linked_job = 250;
 inline constexpr std::size_t linked_mention = 20;
-inline constexpr std::size_t linked_kibibyte = 200;
+inline constexpr std::size_t linked_kibibyte = 250;
 
 /// What a body does with each result that it gathers.
 inline constexpr std::size_t gathered_result = 50;
@@ -61,7 +63,7 @@ class Tally {
   }
 
   void add(const infer::Work& work) {
-    add(work.definitions * weight::definition + work.inferred_terms * weight::inferred_term +
+    add(work.type_definitions * weight::type_definition + work.inferred_terms * weight::inferred_term +
         work.resolved_terms * weight::resolved_term + work.type_visits * weight::type_visit +
         work.names * weight::declared_name + work.scanned_terms * weight::scanned_term);
   }

@@ -32,7 +32,7 @@ void Declarer::statement(const syntax::Ast& ast, const syntax::Statement& statem
 }
 
 void Declarer::start_notes(Definitions definitions) {
-  work_.definitions += definitions.size();
+  work_.type_definitions += definitions.size();
   write_to(*arena().make<Notes>(*ast_, definitions, arena()));
 }
 
