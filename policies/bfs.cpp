@@ -4,7 +4,7 @@ namespace hopacsota::policies {
 namespace {
 
 class Oldest final : public sched::Scheduler {
-  std::size_t pick(std::size_t /*count*/) override { return 0; }
+  std::size_t pick(const sched::ReadyBodies& /*ready*/) override { return 0; }
 };
 
 }  // namespace

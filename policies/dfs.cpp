@@ -4,7 +4,7 @@ namespace hopacsota::policies {
 namespace {
 
 class Newest final : public sched::Scheduler {
-  std::size_t pick(std::size_t count) override { return count - 1; }
+  std::size_t pick(const sched::ReadyBodies& ready) override { return ready.size() - 1; }
 };
 
 }  // namespace

@@ -11,7 +11,7 @@ class AnyReady final : public sched::Scheduler {
   explicit AnyReady(std::uint64_t seed) : seed_(seed) {}
 
   void begin(std::string_view phase) override { generator_ = sched::Generator::for_phase(seed_, phase); }
-  std::size_t pick(std::size_t count) override { return generator_.below(count); }
+  std::size_t pick(const sched::ReadyBodies& ready) override { return generator_.below(ready.size()); }
 
  private:
   std::uint64_t seed_;

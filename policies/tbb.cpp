@@ -11,6 +11,7 @@
 #include <system_error>
 #include <thread>
 
+#include "policies/forkers_first.h"
 #include "policies/policies.h"
 
 namespace hopacsota::policies {
@@ -97,8 +98,7 @@ class Crew {
   std::size_t threads_ = 1;
 };
 
-/// It takes the oldest ready body, which is nearest to the root and so leads to the most work.
-class OnCrew final : public sched::Scheduler {
+class OnCrew final : public ForkersFirst {
  public:
   explicit OnCrew(std::size_t threads) : crew_(Crew::hire(threads)) {}
   OnCrew(const OnCrew&) = delete;

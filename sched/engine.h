@@ -54,6 +54,14 @@ struct Merged {
   const Result* result = nullptr;
 };
 
+/// A body that canonical order has been through.
+struct EndedBody {
+  Words key;
+  Answer answer;
+  /// The steps of the heaviest chain of bodies that it opened, one inside the other, with its own.
+  std::uint64_t chain;
+};
+
 /// The cells of one build. A build is a sequence of runs, and later runs see what earlier ones bound.
 class Engine {
  public:
@@ -68,6 +76,9 @@ class Engine {
     Merged<void> merged = run_erased(phase, kind, key);
     return {std::move(merged.effects), std::move(merged.stop), static_cast<const Result*>(merged.result)};
   }
+
+  /// Those of one kind, in no order.
+  std::vector<EndedBody> ended(const KindBase& kind) const;
 
   /// How deep bodies may nest in canonical order, in later runs.
   void limit_nesting(std::size_t bodies) { nesting_limit_ = bodies; }
@@ -89,6 +100,8 @@ class Engine {
  private:
   Merged<void> run_erased(std::string_view phase, const KindBase& kind, Words key);
   virtual Merged<void> evaluate(std::string_view phase, const KindBase& kind, Words key) = 0;
+  /// By id.
+  virtual std::vector<Cell*> cells() const = 0;
 
   Monitor& monitor_;
   std::uint64_t salt_;

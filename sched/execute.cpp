@@ -5,20 +5,6 @@
 #include "sched/workers/drivers.h"
 
 namespace hopacsota::sched {
-namespace {
-
-std::unique_ptr<Bell> make_bell(const Injection* injection) {
-  class Deaf final : public Bell {
-    void start_listening(HeldLock& lock) override {
-      lock.unlock();
-      forget_rings();
-    }
-  };
-  if (injection != nullptr && !injection->hears_last_ring()) return std::make_unique<Deaf>();
-  return std::make_unique<Bell>();
-}
-
-}  // namespace
 
 Execution execute(const Workload& workload, const Policy& policy, EventConsumer* events) {
   return execute_injected(workload, policy, events, nullptr);
@@ -33,10 +19,11 @@ Execution execute_injected(const Workload& workload, const Policy& policy, Event
   };
   if (policy.mode != Policy::Mode::recursion) {
     const std::unique_ptr<Scheduler> scheduler = policy.make_scheduler();
-    ReadySet ready;
-    const std::unique_ptr<Bell> bell = make_bell(injection);
+    WorkerQueues ready(policy.is_repeatable() ? 1 : policy.workers);
+    const std::unique_ptr<Bell> bell =
+        injection != nullptr && !injection->hears_last_ring() ? make_deaf_bell() : std::make_unique<Bell>();
     const std::unique_ptr<Driver> driver = policy.mode == Policy::Mode::simulation
-                                               ? make_simulation_driver(*scheduler, ready)
+                                               ? make_simulation_driver(*scheduler, ready.only())
                                                : make_thread_driver(*scheduler, ready, *bell);
     const std::unique_ptr<Dispatcher> dispatcher =
         injection != nullptr ? make_injected_dispatcher(monitor, policy, *driver, ready, *injection)

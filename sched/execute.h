@@ -36,7 +36,7 @@ struct Statistics {
   std::map<std::string, std::uint64_t> bodies;
   /// The steps of those bodies that ended. The same under every policy.
   std::uint64_t steps = 0;
-  /// By cause: `answer-differs`, `reentry` or `cycle`.
+  /// By cause: `answer-differs`, `wrong-guess`, `reentry` or `cycle`.
   std::map<std::string, std::uint64_t> restarts;
   /// The threads that ran bodies.
   std::size_t threads = 0;

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "sched/cells/cell_store.h"
-#include "sched/support/held_mutex.h"
+#include "sched/support/short_mutex.h"
 
 namespace hopacsota::sched {
 namespace {
@@ -26,13 +26,13 @@ class InvariantDeathTest : public testing::Test {
 TEST_F(InvariantDeathTest, ACellDoesNotEndWithoutRunning) {
   const Empty kind;
   Binding binding{Key(0, kind, {})};
-  Cell cell(binding.key, binding, BodyId::none);
+  Cell cell(binding.key, binding);
   cell.move_to(Cell::State::queued);
   EXPECT_DEATH(cell.move_to(Cell::State::ended), "arrows");
 }
 
 TEST_F(InvariantDeathTest, OnlyItsHolderLetsGoOfTheLock) {
-  HeldMutex mutex;
+  ShortMutex mutex;
   EXPECT_DEATH(mutex.unlock(), "holder");
 }
 
@@ -50,9 +50,9 @@ TEST_F(InvariantDeathTest, AKeyLiesInItsCellsArena) {
   const Empty kind;
   const std::array<Word, 1> on_the_stack = {1};
   const Key key(0, kind, on_the_stack);
-  Arena arena;
+  Binding binding{Key(0, kind, {})};
   CellStore store;
-  EXPECT_DEATH(store.make_cell(key, store.binding_for(key, arena), arena), "a key lasts");
+  EXPECT_DEATH(store.make_cell(key, binding), "a key lasts");
 }
 
 }  // namespace

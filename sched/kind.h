@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -93,6 +94,17 @@ struct Announcement {
   std::unique_ptr<Failure> failure;
 };
 
+/// What is expected of a body before it has run. However wrong it is, it changes only the schedule.
+struct Forecast {
+  /// Callers of `Body::await` go on with this answer instead of waiting. The merge checks it, and restarts the build
+  /// under `inline` if it was wrong. A kind that guesses is never the subject of `await_result`.
+  std::optional<Answer> guess = std::nullopt;
+  /// Ready bodies are offered to the policy in descending order of this.
+  std::uint32_t urgency = 0;
+  /// Bodies of one kind and family are taken to behave alike.
+  std::uint32_t family = 0;
+};
+
 /// The untyped part of `Kind`.
 class KindBase {
  public:
@@ -113,6 +125,9 @@ class KindBase {
   /// place, and the rest of the body is forked.
   virtual bool announces(Words /*key*/) const { return false; }
   virtual Announcement announce(Body& /*body*/, Words /*key*/) const { return {}; }
+
+  /// It is called once per cell, and not at all under `inline`.
+  virtual Forecast forecast(Body& /*caller*/, Words /*key*/) const { return {}; }
 
   virtual Description describe(Words /*key*/) const { return {std::string(name_), {}}; }
   /// What tells a body from others of its description, for people to read.

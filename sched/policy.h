@@ -9,6 +9,8 @@
 #include <string>
 #include <string_view>
 
+#include "sched/kind.h"
+
 namespace hopacsota::sched {
 
 /// The bodies that could take the next simulated step: first those that workers hold, then the ready ones.
@@ -37,6 +39,25 @@ class Choices {
   std::optional<std::size_t> previous;
 };
 
+/// A body as a policy sees it on threads.
+struct ReadyBody {
+  const KindBase& kind;
+  Words key;
+  const Forecast& forecast;
+  /// Whether it has a stack: it was woken, or gave way.
+  bool is_resumed;
+};
+
+/// The bodies in one worker's queue: the most urgent first, and among those the oldest.
+class ReadyBodies {
+ public:
+  virtual std::size_t size() const = 0;
+  virtual ReadyBody at(std::size_t index) const = 0;
+
+ protected:
+  ~ReadyBodies() = default;
+};
+
 /// A policy names a schedule that the workload does not have.
 class NoSuchSchedule : public std::runtime_error {
  public:
@@ -58,8 +79,10 @@ class Scheduler {
   /// On threads: calls `work(0)`, and beside it `work` of as many other workers as it can, each at most once.
   /// A call returns when the run has ended, and any one of them can do the whole run alone.
   virtual void employ(const std::function<void(std::size_t worker)>& work) { work(0); }
-  /// On threads: which of `count` ready bodies to take, where 0 is the oldest. Calls never overlap.
-  virtual std::size_t pick(std::size_t /*count*/) { return 0; }
+  /// On threads: which of two or more bodies a worker takes. Each worker calls this and `ended` from its own thread.
+  virtual std::size_t pick(const ReadyBodies& /*ready*/) { return 0; }
+  /// On threads: a body has ended. It is a leaf if it was the first to claim nothing.
+  virtual void ended(const ReadyBody& /*body*/, bool /*is_leaf*/) {}
 
   /// In simulation: which of two or more bodies takes the next step.
   virtual std::size_t choose(const Choices& /*choices*/) { return 0; }

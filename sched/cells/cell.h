@@ -1,7 +1,8 @@
 #pragma once
 
-// What the engine keeps for each key. Under real threads a field that is neither constant, atomic nor marked as the
-// running body's own is guarded by the dispatcher's lock.
+// What the engine keeps for each key. Under real threads, a name key's lock guards the lists of its cells and waiters,
+// and each of its cells that is idle or queued. A running cell is its worker's, and a waiting one is under the lock of
+// the name key that it waits for. Nobody holds two of these locks. What only the walk reads is under the merge's lock.
 
 #include <atomic>
 #include <cstdint>
@@ -12,6 +13,7 @@
 #include "sched/engine.h"
 #include "sched/events.h"
 #include "sched/support/check.h"
+#include "sched/support/short_mutex.h"
 
 namespace hopacsota::sched {
 
@@ -35,6 +37,7 @@ struct Binding {
 
   Key key;
   std::uint32_t hash = key.hash;
+  ShortMutex mutex = {};
   /// The first of its cells in canonical order, once the walk has come that far.
   std::atomic<Cell*> bound = nullptr;
   /// Its place on the walk's path.
@@ -63,6 +66,7 @@ struct Reference {
 struct Acceptance {
   const Binding* binding;
   Answer answer;
+  bool is_guess = false;
 };
 
 /// An awaiting body went on with the cycle that the walk of this run found.
@@ -119,7 +123,7 @@ struct Cell {
     }
   }
 
-  Cell(Key key, Binding& binding, BodyId id) : key(key), binding(binding), id(id) {}
+  Cell(Key key, Binding& binding) : key(key), binding(binding) {}
 
   const KindBase& kind() const { return *key.kind; }
   /// The cell whose answer a reference to this one gets, as far as is known now.
@@ -135,18 +139,22 @@ struct Cell {
     return reference != nullptr && reference == std::get_if<Reference>(&work.last_entry->what);
   }
 
-  State state() const { return state_; }
-  bool is_waiting() const { return state_ == State::parked || state_ == State::calling; }
-  void move_to(State state) {
-    HOPACSOTA_CHECK(may_move(state_, state), "a cell moves only along the arrows of its life");
-    HOPACSOTA_CHECK(state != State::ended || task == nullptr, "a body that has ended holds no stack");
-    state_ = state;
+  State state() const { return state_.load(std::memory_order_acquire); }
+  /// Whether a worker could take it.
+  bool is_free() const { return state() <= State::queued; }
+  bool is_waiting() const { return state() == State::parked || state() == State::calling; }
+  void move_to(State to) {
+    HOPACSOTA_CHECK(may_move(state(), to), "a cell moves only along the arrows of its life");
+    HOPACSOTA_CHECK(to != State::ended || task == nullptr, "a body that has ended holds no stack");
+    state_.store(to, std::memory_order_release);
   }
 
   const Key key;
   const std::uint32_t hash = key.hash;
+  /// `Monitor::claimed` gives it.
+  BodyId id = BodyId::none;
   Binding& binding;
-  const BodyId id;
+  Forecast forecast;
   /// As in `Event`.
   std::uint32_t identity = 0;
   /// The first body to claim it, and where.
@@ -168,6 +176,7 @@ struct Cell {
     std::uint64_t bytes = 0;
     std::uint32_t references = 0;
     std::uint32_t progress = 0;
+    bool has_claimed = false;
     Entry* last_entry = nullptr;
   } work;
   std::atomic<const Entry*> first_entry = nullptr;
@@ -190,7 +199,7 @@ struct Cell {
   } ahead;
 
  private:
-  State state_ = State::idle;
+  std::atomic<State> state_ = State::idle;
 };
 
 /// Unwinds a body whose result nothing will read.

@@ -6,21 +6,19 @@ CellStore::~CellStore() {
   for (Cell* cell : cells_) cell->~Cell();
 }
 
-Binding& CellStore::binding_for(Key name, Arena& arena) {
+Binding& CellStore::binding_for(Key name, InsertOnlyTable<Binding>& bindings) {
   const auto matches = [&](const Binding& binding) { return binding.key == name; };
-  if (Binding* binding = bindings_.find(name.hash, matches)) return *binding;
-  name.words = arena.copy(name.words);
-  Binding& binding = *arena.make<Binding>(name);
-  bindings_.add(binding);
-  return binding;
+  if (Binding* binding = bindings.find(name.hash, matches)) return *binding;
+  return *bindings.insert(name.hash, matches, [&] {
+    name.words = arena_.copy(name.words);
+    return arena_.make<Binding>(name);
+  });
 }
 
-Cell& CellStore::make_cell(Key key, Binding& binding, Arena& arena) {
-  HOPACSOTA_CHECK(key.words.empty() || arena.holds(key.words.data()), "a key lasts as long as its cell");
-  Cell* cell = new (arena.allocate(sizeof(Cell))) Cell(key, binding, static_cast<BodyId>(cells_.size()));
-  cells_.push_back(cell);
-  cell->next_namesake = std::exchange(binding.cells, cell);
-  return *cell;
+Cell& CellStore::make_cell(Key key, Binding& binding) {
+  HOPACSOTA_CHECK(key.words.empty() || key.words.data() == binding.key.words.data() || arena_.holds(key.words.data()),
+                  "a key lasts as long as its cell");
+  return *cells_.emplace_back(new (arena_.allocate(sizeof(Cell))) Cell(key, binding));
 }
 
 }  // namespace hopacsota::sched

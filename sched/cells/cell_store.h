@@ -8,7 +8,7 @@
 
 namespace hopacsota::sched {
 
-/// Owns the cells and name keys of one build. Calls never overlap, and the arenas must outlive the store.
+/// Owns what one thread at a time makes: cells, name keys, and whatever else lasts as long as the engine.
 class CellStore {
  public:
   CellStore() = default;
@@ -16,16 +16,18 @@ class CellStore {
   CellStore& operator=(const CellStore&) = delete;
   ~CellStore();
 
-  /// The one binding of a name key.
-  Binding& binding_for(Key name, Arena& arena);
-  /// A new cell, whose key's words must last as long as the store.
-  Cell& make_cell(Key key, Binding& binding, Arena& arena);
+  Arena& arena() { return arena_; }
 
-  /// By id.
+  /// The one binding of a name key in a table, which other stores may share.
+  Binding& binding_for(Key name, InsertOnlyTable<Binding>& bindings);
+  /// A new cell, whose key's words must be its binding's, or lie in the arena. It is the caller's to list among its
+  /// binding's.
+  Cell& make_cell(Key key, Binding& binding);
+
   const std::vector<Cell*>& cells() const { return cells_; }
 
  private:
-  InsertOnlyTable<Binding> bindings_;
+  Arena arena_;
   std::vector<Cell*> cells_;
 };
 

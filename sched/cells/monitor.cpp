@@ -14,6 +14,8 @@ void Monitor::phase_began(std::string_view phase) {
 }
 
 void Monitor::phase_ended(std::string_view phase) {
+  pass_on();
+  is_shared_ = false;
   std::vector<PhaseTime>& phases = statistics_.phases;
   auto time = std::ranges::find(phases, phase, &PhaseTime::phase);
   if (time == phases.end()) time = phases.insert(time, {std::string(phase)});
@@ -25,7 +27,20 @@ void Monitor::restarted(std::string_view cause) {
   ++statistics_.restarts[std::string(cause)];
   statistics_.steps = 0;
   bodies_.clear();
+  cells_ = 0;
   deliver(Event::Type::restarted, cause);
+}
+
+void Monitor::claimed(Cell& cell) {
+  // Consumers see the numbers in order.
+  std::unique_lock lock(backlog_mutex_, std::defer_lock);
+  if (is_on()) lock.lock();
+  cell.id = static_cast<BodyId>(cells_.fetch_add(1, std::memory_order_relaxed));
+  if (!is_on()) return;
+  Event event{.type = Event::Type::claimed,
+              .other = cell.claimer != nullptr ? cell.claimer->id : BodyId::none,
+              .site = cell.claimed_at};
+  post(cell, event);
 }
 
 void Monitor::expanded(const Cell& cell) {
@@ -47,12 +62,33 @@ Statistics Monitor::take_statistics() {
 }
 
 void Monitor::deliver(const Cell& body, Event event) {
+  const std::lock_guard lock(backlog_mutex_);
+  post(body, event);
+}
+
+void Monitor::post(const Cell& body, Event& event) {
   event.body = body.id;
   event.nanoseconds = elapsed();
   event.kind = &body.kind();
   event.key = body.key.words;
   event.identity = body.identity;
-  events_->consume(event);
+  is_shared_ ? backlog_.push_back(event) : events_->consume(event);
+}
+
+void Monitor::consume_backlog() {
+  constexpr std::size_t longest_backlog = 65'536;
+  std::unique_lock consuming(consumer_mutex_, std::try_to_lock);
+  std::unique_lock lock(backlog_mutex_);
+  if (!consuming) {
+    if (backlog_.size() < longest_backlog) return;
+    lock.unlock();
+    consuming.lock();
+    lock.lock();
+  }
+  consumed_.swap(backlog_);
+  lock.unlock();
+  for (const Event& event : consumed_) events_->consume(event);
+  consumed_.clear();
 }
 
 void Monitor::deliver(Event::Type type, std::string_view text) {

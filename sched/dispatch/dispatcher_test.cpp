@@ -63,12 +63,13 @@ TEST(Lead, LetsClosedBodiesEarnMoreAheadUpToACap) {
   const Graph graph;
   const NodeKind kind("node", OnReentry::cycle_if_awaited, graph, counters);
   Binding binding{Key(0, kind, {})};
-  const auto room_after = [&](std::size_t closed) {
+  const auto room_after = [&](std::ptrdiff_t closed) {
     Lead lead(0, 3);
-    Cell cell(binding.key, binding, BodyId::none);
-    for (std::size_t count = 0; count < closed; ++count) lead.closed(cell);
-    std::size_t room = 0;
-    for (lead.started_ahead(cell); !lead.is_full(); lead.started_ahead(cell), ++room) cell.ahead = {};
+    Cell cell(binding.key, binding);
+    for (std::ptrdiff_t count = 0; count < closed; ++count) lead.closed(cell);
+    Lead::Tally one;
+    std::ptrdiff_t room = -1;
+    for (; !lead.is_full(); ++room) lead.add(one = {.bodies = 1});
     return room;
   };
   EXPECT_EQ(room_after(10), Lead::first_bodies + 30);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <string_view>
 
 #include "sched/cells/cell.h"
@@ -8,14 +7,17 @@
 namespace hopacsota::sched {
 
 class Dispatcher;
+struct Worker;
 
-/// The bodies that could run. How they are ordered is the driver's affair.
+/// The bodies that could run. How they are ordered is the driver's affair, and `Dispatcher::enter` has the last word,
+/// so a queue may keep a body that it was told to erase. Calls may overlap.
 class ReadyQueue {
  public:
-  virtual void insert(Cell& cell) = 0;
+  /// It may be there already, and another worker may have taken it since it was queued.
+  virtual void insert(Cell& cell, const Worker& worker, bool is_resumed) = 0;
+  /// It may be absent.
   virtual void erase(const Cell& cell) = 0;
   virtual void clear() = 0;
-  virtual std::size_t size() const = 0;
 
  protected:
   ~ReadyQueue() = default;
@@ -28,7 +30,7 @@ class Driver {
 
   /// Runs bodies until the run is over.
   virtual void drive(Dispatcher& dispatcher, std::string_view phase) = 0;
-  /// A running body has made work that an idle worker should take. The dispatcher's lock is held.
+  /// A running body may have made work for an idle worker. No lock is held.
   virtual void offer_work() {}
 };
 

@@ -7,8 +7,8 @@ namespace {
 
 class InjectedTask final : public Task, public Numberer {
  public:
-  InjectedTask(Dispatcher& dispatcher, Cell& cell, bool is_simulated, Injection& injection)
-      : Task(dispatcher, cell, is_simulated), dispatcher_(dispatcher), injection_(injection) {}
+  InjectedTask(Dispatcher& dispatcher, Cell& cell, bool is_simulated, Injection& injection, ShortMutex& mutex)
+      : Task(dispatcher, cell, is_simulated), injection_(injection), mutex_(mutex) {}
 
   void store_late_answer() {
     if (!late_answer_) return;
@@ -25,14 +25,14 @@ class InjectedTask final : public Task, public Numberer {
   }
 
   std::size_t number(const Binding& label, std::size_t met) override {
-    const auto lock = dispatcher_.lock();
+    const std::lock_guard lock(mutex_);
     return injection_.number(label, met);
   }
 
   std::optional<Reply> reply_from(const Cell& source) override {
     hides_acceptance_ |= !injection_.publishes_last();
     if (const std::optional<Reply> reply = Task::reply_from(source)) return reply;
-    const auto lock = dispatcher_.lock();
+    const std::lock_guard lock(mutex_);
     const std::optional<Answer> answer = injection_.read_pending(source);
     if (!answer) return std::nullopt;
     hides_acceptance_ = true;
@@ -51,8 +51,8 @@ class InjectedTask final : public Task, public Numberer {
     cell().work.last_entry->what = what;
   }
 
-  Dispatcher& dispatcher_;
   Injection& injection_;
+  ShortMutex& mutex_;
   bool hides_acceptance_ = false;
   std::optional<Answer> late_answer_;
 };
@@ -72,30 +72,36 @@ class InjectedDispatcher final : public Dispatcher {
     return merged;
   }
 
-  std::pair<Cell&, bool> insert(Arena& arena, const Key& key, const Key& name) override {
-    Binding& binding = store().binding_for(name, arena);
-    const bool is_claimed = find(key) != nullptr;
-    if (is_claimed && !injection_.claims_atomically())
-      return {store().make_cell(key, *arena.make<Binding>(binding.key), arena), true};
-    if (!is_claimed && !injection_.tells_namesakes_apart() && binding.cells != nullptr) return {*binding.cells, false};
-    return Dispatcher::insert(arena, key, name);
+  Cell* find_again(Worker& worker, const Key& key, Binding*& binding) override {
+    Cell* claimed = Dispatcher::find_again(worker, key, binding);
+    if (claimed == nullptr) return injection_.tells_namesakes_apart() ? nullptr : binding->cells;
+    if (injection_.claims_atomically()) return claimed;
+    binding = worker.store.arena().make<Binding>(binding->key);
+    return nullptr;
   }
 
   Cell* settle(Worker& worker) override {
     static_cast<InjectedTask*>(worker.cell->task)->store_late_answer();
-    if (worker.cell->task->request() == Task::Request::end) injection_.body_ended(*worker.cell);
+    if (worker.cell->task->request() == Task::Request::end) {
+      const std::lock_guard lock(mutex_);
+      injection_.body_ended(*worker.cell);
+    }
     return Dispatcher::settle(worker);
   }
 
-  Task* make_task(Cell& cell) override { return new InjectedTask(*this, cell, is_simulated(), injection_); }
+  Task* make_task(Cell& cell) override { return new InjectedTask(*this, cell, is_simulated(), injection_, mutex_); }
 
   bool has_answer_now(const Cell& cell) const override {
     return injection_.looks_before_parking() && Dispatcher::has_answer_now(cell);
   }
 
-  std::size_t depth_of(const Cell& cell, std::size_t open) override { return injection_.depth(cell, open); }
+  std::size_t depth_of(const Cell& cell, std::size_t open) override {
+    const std::lock_guard lock(mutex_);
+    return injection_.depth(cell, open);
+  }
 
   Injection& injection_;
+  ShortMutex mutex_;
 };
 
 }  // namespace

@@ -23,7 +23,7 @@ class Injection {
   virtual bool looks_before_parking() const { return true; }
 
   // Only real threads come between the steps that these three put in the wrong order.
-  /// Whether an idle worker forgets earlier rings of the bell before it lets go of the lock.
+  /// Whether an idle worker has a last look, under the bell's lock, before it sleeps.
   virtual bool hears_last_ring() const { return true; }
   /// Whether a cell's answer is stored before it is published.
   virtual bool publishes_last() const { return true; }

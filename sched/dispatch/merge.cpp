@@ -17,10 +17,12 @@ void Merge::advance() {
   try {
     while (!is_over_) {
       Open& open = path_.back();
+      // First, since a body may append and end between the two looks.
+      const bool has_ended = open.cell->state() == Cell::State::ended;
       if (const Entry* entry = open.next->load(std::memory_order_acquire)) {
         open.next = &entry->next;
         std::visit([this](const auto& what) { visit(what); }, entry->what);
-      } else if (open.cell->state() == Cell::State::ended) {
+      } else if (has_ended) {
         close(*open.cell);
       } else {
         return;
@@ -53,7 +55,7 @@ void Merge::visit(const Reference& reference) {
       if (cell.kind().on_reentry() != OnReentry::recover)
         return stop({.cause = Stop::Cause::cycle, .cycle_start = binding.open_at}, &reference);
       cursor().closes_cycle.store(&reference, std::memory_order_release);
-      listener_.told_of_cycle(cursor());
+      listener_.told_of_cycle(cursor(), cell.binding);
     }
   }
   monitor_.referred(cursor(), {bound, reference.site, need, reference.cost});
@@ -62,7 +64,7 @@ void Merge::visit(const Reference& reference) {
 void Merge::visit(const Acceptance& acceptance) {
   if (!acceptance.binding->is_answered) return abort(std::make_exception_ptr(Restart{"cycle"}));
   if (answer_of({.binding = acceptance.binding}) != acceptance.answer) {
-    abort(std::make_exception_ptr(Restart{"answer-differs"}));
+    abort(std::make_exception_ptr(Restart{acceptance.is_guess ? "wrong-guess" : "answer-differs"}));
   }
 }
 

@@ -30,7 +30,7 @@ class Merge {
     virtual void bound(Cell& cell) = 0;
     virtual void closed(Cell& cell) = 0;
     /// The cell's await has just been answered with a cycle, and it may be waiting.
-    virtual void told_of_cycle(Cell& cell) = 0;
+    virtual void told_of_cycle(Cell& cell, Binding& awaited) = 0;
     /// How many bodies a cell is nested in, when `open` are on the path.
     virtual std::size_t depth_of(const Cell& /*cell*/, std::size_t open) { return open; }
 

@@ -16,10 +16,10 @@ Task::Task(Dispatcher& dispatcher, Cell& cell, bool is_simulated)
 }
 
 void Task::go_on(Worker& worker) {
-  HOPACSOTA_CHECK(is_condemned_ || !dispatcher_.is_locked_here(), "a body runs without the lock");
+  HOPACSOTA_CHECK(is_condemned_ || !cell().binding.mutex.is_held_here(), "a body runs without its lock");
   HOPACSOTA_CHECK(is_condemned_ || worker.cell == &cell(), "a body uses the arena of the worker that holds it");
   worker_ = &worker;
-  use_arena(worker.arena);
+  use_arena(worker.store.arena());
   ++cell().work.progress;
   entered_ = dispatcher_.monitor().now();
   fiber_->enter();
@@ -36,7 +36,6 @@ void Task::run() noexcept {
     cell().work.exception = std::current_exception();
     request_ = is_condemned_ ? Request::abandon : Request::end;
   }
-  has_returned_ = true;
 }
 
 Task::Request Task::run_part() {
@@ -67,6 +66,11 @@ Body::Reply Task::await_erased(const KindBase& kind, Words key, Site site) {
       append(Acceptance{&callee.binding, reply->answer});
       return *reply;
     }
+    if (const std::optional<Answer> guess = callee.forecast.guess;
+        guess && dispatcher_.start_beside(*worker_, callee)) {
+      append(Acceptance{&callee.binding, *guess, true});
+      return {&callee.binding, *guess, nullptr};
+    }
     step(Operation::wait, site);
     awaited_ = &callee;
     site_ = site;
@@ -87,7 +91,9 @@ Cell& Task::refer(const KindBase& kind, Words key, Need need, Site site) {
   const bool is_miss = callee == nullptr;
   if (is_miss) {
     step(Operation::insert, site);
-    callee = &dispatcher_.claim(*worker_, exact, name_key(*worker_, kind, key), need, site);
+    const Forecast forecast = kind.forecast(*this, key);
+    callee = &dispatcher_.claim(*worker_, {exact, name_key(*worker_, kind, key), forecast, need, site});
+    cell().work.has_claimed = true;
   }
   append(Reference{callee, site, need, cost(), bytes()});
   if (is_miss && need == Need::fork && dispatcher_.policy().forks_in_place) {
@@ -99,7 +105,7 @@ Cell& Task::refer(const KindBase& kind, Words key, Need need, Site site) {
 }
 
 Key Task::name_key(Worker& worker, const KindBase& kind, Words key) {
-  use_arena(worker.arena);
+  use_arena(worker.store.arena());
   worker.name.clear();
   kind.write_name_key(*this, key, worker.name);
   return {dispatcher_.salt(), kind, worker.name};
@@ -116,7 +122,7 @@ void Task::emit(std::uint32_t channel, std::string_view text) {
 
 void Task::poll_erased(std::size_t bytes_held) {
   step(Operation::poll);
-  if (dispatcher_.must_give_way(cell(), bytes_held)) switch_out(Request::yield);
+  if (dispatcher_.must_give_way(*worker_, bytes_held)) switch_out(Request::yield);
 }
 
 void Task::append(const Entry::What& what) {

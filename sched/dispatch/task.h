@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "sched/body.h"
-#include "sched/cells/cell.h"
+#include "sched/cells/cell_store.h"
+#include "sched/dispatch/lead.h"
+#include "sched/execute.h"
 #include "sched/support/fiber.h"
 
 namespace hopacsota::sched {
@@ -15,11 +17,16 @@ class Dispatcher;
 /// A real or a simulated thread. It is kept off its neighbours' cache lines.
 struct alignas(64) Worker {
   std::uint32_t index = 0;
-  Arena arena;
+  CellStore store;
   /// Scratch space for a name key.
   std::vector<Word> name;
   /// The body that it holds.
   Cell* cell = nullptr;
+  Lead::Tally tally;
+  /// How many requests it has settled since it last had the merge's lock.
+  std::uint32_t unmerged = 0;
+  /// What it has counted in this run, if it has a thread of its own.
+  Statistics statistics;
 };
 
 /// A body on a fiber of its own. It never changes its own state: it switches out with a request, and its worker acts on
@@ -52,8 +59,6 @@ class Task : public Body {
   Key name_key(Worker& worker, const KindBase& kind, Words key);
 
   Request request() const { return request_; }
-  /// Whether the fiber's call is over, so that nothing is left to go on with.
-  bool has_returned() const { return has_returned_; }
   Operation operation() const { return operation_; }
   Site site() const { return site_; }
   Cell& awaited() const { return *awaited_; }
@@ -85,7 +90,6 @@ class Task : public Body {
   Worker* worker_ = nullptr;
   bool is_simulated_;
   bool is_condemned_ = false;
-  bool has_returned_ = false;
   Request request_ = Request::step;
   Operation operation_;
   Site site_ = nullptr;

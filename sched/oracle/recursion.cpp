@@ -18,8 +18,8 @@ class RecursiveEngine final : public Engine {
   class Call;
 
   Merged<void> evaluate(std::string_view phase, const KindBase& kind, Words key) override;
+  std::vector<Cell*> cells() const override { return store_.cells(); }
   Binding& binding_for(Body& caller, const KindBase& kind, Words key);
-  Cell& make_cell(const KindBase& kind, Words key, Binding& binding);
   void expand(Cell& cell);
   [[noreturn]] void stop(Stop stop, std::optional<PathStep> last = {});
   /// A body may have caught what was to unwind it.
@@ -27,9 +27,9 @@ class RecursiveEngine final : public Engine {
     if (is_over_) throw Abandoned{};
   }
 
-  Arena arena_;
   Interner interner_;
   CellStore store_;
+  InsertOnlyTable<Binding> bindings_;
   Stack stack_;
   std::vector<Word> name_;
   std::vector<Cell*> open_;
@@ -45,7 +45,7 @@ class RecursiveEngine::Call final : public Body {
         engine_(engine),
         monitor_(engine.monitor()),
         meter_(engine.meter()) {
-    use_arena(engine.arena_);
+    use_arena(engine.store_.arena());
   }
 
   void run() {
@@ -105,11 +105,10 @@ class RecursiveEngine::Call final : public Body {
       if (engine_.open_.size() >= engine_.nesting_limit()) {
         engine_.stop({.cause = Stop::Cause::too_deep}, PathStep{&kind, lasting().copy(key), site});
       }
-      Cell& callee = engine_.make_cell(kind, key, binding);
-      const PathStep step{&kind, callee.key.words, site};
+      const PathStep step{&kind, lasting().copy(key), site};
       meter_.open({steps(), bytes()}, step);
       if (meter_.is_over_limit()) engine_.stop({.cause = Stop::Cause::too_large, .meter = &meter_}, step);
-      call(callee, need, site);
+      call(engine_.store_.make_cell(Key(engine_.salt(), kind, step.key), binding), need, site);
     } else if (reenters && need == Need::await && kind.on_reentry() != OnReentry::recover) {
       engine_.stop({.cause = Stop::Cause::cycle, .cycle_start = binding.open_at},
                    PathStep{&kind, lasting().copy(key), site});
@@ -158,7 +157,7 @@ class RecursiveEngine::Call final : public Body {
 Merged<void> RecursiveEngine::evaluate(std::string_view phase, const KindBase& kind, Words key) {
   // A root has no caller to write its name key, so it gets a stand-in.
   Binding nobody{Key(salt(), kind, key)};
-  Cell outside(nobody.key, nobody, BodyId::none);
+  Cell outside(nobody.key, nobody);
   Call caller(*this, outside);
   Binding& binding = binding_for(caller, kind, key);
 
@@ -166,7 +165,7 @@ Merged<void> RecursiveEngine::evaluate(std::string_view phase, const KindBase& k
   is_over_ = false;
   try {
     if (binding.bound == nullptr) {
-      Cell& root = make_cell(kind, key, binding);
+      Cell& root = store_.make_cell(Key(salt(), kind, store_.arena().copy(key)), binding);
       root.identity = root_identity(phase);
       monitor().claimed(root);
       expand(root);
@@ -185,11 +184,7 @@ Merged<void> RecursiveEngine::evaluate(std::string_view phase, const KindBase& k
 Binding& RecursiveEngine::binding_for(Body& caller, const KindBase& kind, Words key) {
   name_.clear();
   kind.write_name_key(caller, key, name_);
-  return store_.binding_for(Key(salt(), kind, name_), arena_);
-}
-
-Cell& RecursiveEngine::make_cell(const KindBase& kind, Words key, Binding& binding) {
-  return store_.make_cell(Key(salt(), kind, arena_.copy(key)), binding, arena_);
+  return store_.binding_for(Key(salt(), kind, name_), bindings_);
 }
 
 void RecursiveEngine::expand(Cell& cell) {

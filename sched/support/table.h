@@ -13,7 +13,7 @@
 #include <mutex>
 #include <vector>
 
-#include "sched/support/short_lock.h"
+#include "sched/support/short_mutex.h"
 
 namespace hopacsota::sched {
 
@@ -34,18 +34,13 @@ class InsertOnlyTable {
   /// Returns the matching item, which `make` provides, under the table's lock, if there is none yet.
   template <class Matches, class Make>
   Item* insert(std::uint32_t hash, Matches&& matches, Make&& make) {
-    const auto lock = short_lock(mutex_);
+    const std::lock_guard lock(mutex_);
     if (Item* item = find(hash, matches)) return item;
     Item* item = make();
-    add(*item);
-    return item;
-  }
-
-  /// For writers that exclude each other by a lock of their own, and have looked for the item under it.
-  void add(Item& item) {
     if (owned_ == nullptr || size_ * 2 > owned_->mask) grow();
-    place(*owned_, &item);
+    place(*owned_, item);
     ++size_;
+    return item;
   }
 
  private:
@@ -76,9 +71,23 @@ class InsertOnlyTable {
 
   std::atomic<const Slots*> current_ = nullptr;
   /// What writers change is kept off the cache line that readers load.
-  alignas(64) std::mutex mutex_;
+  alignas(64) ShortMutex mutex_;
   std::unique_ptr<Slots> owned_;
   std::size_t size_ = 0;
+};
+
+/// Tables that share the hashes among them, so that writers seldom meet.
+template <class Item>
+class ShardedTable {
+ public:
+  /// A power of two, up to 256.
+  explicit ShardedTable(std::size_t shards) : shards_(shards), mask_(shards - 1) {}
+
+  InsertOnlyTable<Item>& operator[](std::uint32_t hash) { return shards_[hash >> 24U & mask_]; }
+
+ private:
+  std::vector<InsertOnlyTable<Item>> shards_;
+  std::size_t mask_;
 };
 
 }  // namespace hopacsota::sched

@@ -3,51 +3,50 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstddef>
-
-#include "sched/support/held_mutex.h"
+#include <functional>
+#include <memory>
+#include <mutex>
 
 namespace hopacsota::sched {
 
-/// Where idle workers wait for work. Waking a sleeper costs more than most bodies, so one of them stays awake for a
-/// while. Every call is made with the lock held.
+/// Where idle workers wait. Waking a sleeper costs more than most bodies, so one of them stays awake for a while.
 class Bell {
  public:
+  using Look = std::function<bool()>;
+
   virtual ~Bell() = default;
 
-  /// Lets go of the lock until a ring, or for no reason.
-  void wait(HeldLock& lock);
+  /// A run begins, which no worker has joined yet.
+  void reset() { workers_ = 0; }
+  void join();
 
+  /// Returns once there may be news. `has_news` may be asked under the bell's lock, and `listen` is asked over and over
+  /// without it. Returns false, at once, if there is no news and every other worker that has joined is asleep.
+  bool wait(const Look& has_news, const Look& listen);
+
+  /// Whether nobody would come to new work without a ring. It takes no lock.
+  bool wants_ring() const { return wants_ring_.load(); }
   /// Gets one worker on its way, unless one is already. That one rings again if there is more to do.
-  void ring() {
-    if (has_listener_) {
-      was_rung_.store(true, std::memory_order_relaxed);
-    } else if (sleepers_ > 0 && !is_waking_) {
-      is_waking_ = true;
-      asleep_.notify_one();
-    }
-  }
-
-  void ring_all() {
-    was_rung_.store(true, std::memory_order_relaxed);
-    if (sleepers_ > 0) asleep_.notify_all();
-  }
+  void ring();
+  void ring_all();
 
  protected:
-  /// Earlier rings are forgotten under the lock, so that no later one is.
-  virtual void start_listening(HeldLock& lock) {
-    forget_rings();
-    lock.unlock();
-  }
-  void forget_rings() { was_rung_.store(false, std::memory_order_relaxed); }
+  virtual bool listens() const { return true; }
+  virtual bool looks_last() const { return true; }
 
  private:
-  void listen() const;
+  void update() { wants_ring_ = sleepers_ > 0 && !has_listener_ && !is_waking_; }
 
+  std::mutex mutex_;
+  std::condition_variable asleep_;
+  std::size_t workers_ = 0;
+  std::size_t sleepers_ = 0;
   bool has_listener_ = false;
   bool is_waking_ = false;
-  std::size_t sleepers_ = 0;
-  std::condition_variable_any asleep_;
-  alignas(64) std::atomic<bool> was_rung_ = false;
+  alignas(64) std::atomic<bool> wants_ring_ = false;
 };
+
+/// For `Injection::hears_last_ring`.
+std::unique_ptr<Bell> make_deaf_bell();
 
 }  // namespace hopacsota::sched

@@ -45,7 +45,7 @@ class Simulation final : private Choices {
 
   std::size_t choose() {
     if (size() == 1) return 0;
-    const std::optional<std::size_t> forced = dispatcher_.lead().is_pressing() ? canonical() : std::nullopt;
+    const std::optional<std::size_t> forced = dispatcher_.is_pressing() ? canonical() : std::nullopt;
     const std::size_t choice = forced ? *forced : scheduler_.choose(*this);
     Statistics& statistics = dispatcher_.monitor().statistics();
     if (!forced) ++statistics.coverage.choices;

@@ -164,7 +164,7 @@ constexpr std::array all = {
 };
 
 constexpr std::array of_threads = {
-    Fault{"lost-ring", "An idle worker resets the bell after letting go of the lock", make<LostRing>},
+    Fault{"lost-ring", "An idle worker sleeps without a last look under the bell's lock", make<LostRing>},
     Fault{"early-publication", "A cell is published before its answer is stored", make<EarlyPublication>},
     Fault{"early-link", "An entry is linked into a list before it is filled", make<EarlyLink>},
 };
