@@ -25,6 +25,8 @@ struct Field {
   std::function<void(BuildOptions&, const Values&)> set;
   std::function<Values(const BuildOptions&)> get;
   bool is_list = false;
+  /// A project's file may come from anyone, so it names nothing that is written.
+  bool is_only_flag = false;
 };
 
 constexpr std::string_view folder = "DIR";
@@ -86,6 +88,9 @@ std::vector<Field> make_fields() {
       {"package-dir", std::string(folder), "Where to look when a packageDir does not exist; may be repeated",
        [](BuildOptions& options, const Values& given) { options.package_directories = given; },
        [](const BuildOptions& options) { return options.package_directories; }, true},
+      {"hints", "FILE", "Schedule by the methods' types and costs in an earlier build; `build` saves them there",
+       [](BuildOptions& options, const Values& given) { options.hints_file = given.back(); },
+       [](const BuildOptions& options) { return Values{options.hints_file}; }, false, true},
       primitive("default-int", "The type of an unconstrained integer literal (default: i32)",
                 &BuildOptions::default_int, core::is_integer),
       primitive("default-float", "The type of an unconstrained float literal (default: the dialect's)",
@@ -130,6 +135,7 @@ BuildOptions with_project_file(BuildOptions options) {
   for (ProjectKey& key : read_project_file(file)) {
     try {
       const Field& field = field_named(key.name);
+      if (field.is_only_flag) throw UsageError(fmt::format("give it as the flag --{}", field.name));
       std::erase(key.values, "");
       if (key.values.size() > 1 && !field.is_list) throw UsageError("it takes one value, not a list");
       if (field.value_name == folder) {

@@ -3,15 +3,17 @@
 #include <fmt/core.h>
 
 #include "core/pipeline/rebuild.h"
+#include "driver/hints_file.h"
 #include "sched/execute.h"
 
 namespace hopacsota::driver {
 
 sched::Workload workload_for(core::BuildOptions options) {
-  return [options = std::move(options)](sched::Engine& engine) { return core::build(engine, options); };
+  return [options = with_hints(std::move(options))](sched::Engine& engine) { return core::build(engine, options); };
 }
 
-Exploration::Prepared Exploration::prepare(const core::BuildOptions& options) const {
+Exploration::Prepared Exploration::prepare(const core::BuildOptions& given) const {
+  const core::BuildOptions options = with_hints(given);
   std::shared_ptr<const core::Analysis> analysis;
   const sched::Workload analyze = [&](sched::Engine& engine) {
     analysis = core::analyze(engine, options);

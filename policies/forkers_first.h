@@ -19,7 +19,7 @@ class ForkersFirst : public sched::Scheduler {
   std::size_t pick(const sched::ReadyBodies& ready) override {
     for (std::size_t index = 0; ready.size() <= narrow && index < ready.size(); ++index) {
       const sched::ReadyBody body = ready.at(index);
-      if (body.is_resumed || body.forecast.urgency > 0 || habit_of(body) != Habit::leaf) return index;
+      if (body.has_stack || body.forecast.urgency > 0 || habit_of(body) != Habit::leaf) return index;
     }
     return 0;
   }
@@ -33,7 +33,7 @@ class ForkersFirst : public sched::Scheduler {
   enum class Habit : std::uint8_t { unknown, leaf, forks };
 
   std::atomic<Habit>& habit_of(const sched::ReadyBody& body) {
-    return habits_[sched::mix(sched::to_word(&body.kind), body.forecast.family) % habits_.size()];
+    return habits_[(sched::mix(sched::to_word(&body.kind), 0) + body.forecast.family) % habits_.size()];
   }
 
   std::array<std::atomic<Habit>, 4096> habits_{};

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "policies/depart.h"
+#include "policies/forkers_first.h"
 #include "sched/events.h"
 #include "sched/interrupt.h"
 #include "sched/support/generator.h"
@@ -63,6 +64,27 @@ TEST(Policies, VaryWithTheSeed) {
     for (int seed = 0; seed < 100; ++seed) orders.insert(ending_order(fmt::format(fmt::runtime(form), seed)));
     EXPECT_GT(orders.size(), 5) << form;
   }
+}
+
+TEST(ForkersFirst, PassesOverKnownLeavesOnlyWhileTheFrontierIsNarrow) {
+  struct Ready : sched::ReadyBodies {
+    std::size_t size() const override { return forecasts.size(); }
+    sched::ReadyBody at(std::size_t index) const override { return {kind, {}, forecasts[index], false}; }
+
+    Graph graph;
+    Counters counters;
+    NodeKind kind{"node", sched::OnReentry::cycle_if_awaited, graph, counters};
+    std::vector<sched::Forecast> forecasts = {{.family = 1}, {.family = 2}, {.family = 3}};
+  } ready;
+  ForkersFirst scheduler;
+  EXPECT_EQ(scheduler.pick(ready), 0);
+  scheduler.ended(ready.at(0), true);
+  EXPECT_NE(scheduler.pick(ready), 0);
+  ready.forecasts.resize(ForkersFirst::narrow + 1);
+  EXPECT_EQ(scheduler.pick(ready), 0);
+  ready.forecasts.resize(2);
+  scheduler.ended(ready.at(0), false);
+  EXPECT_EQ(scheduler.pick(ready), 0);
 }
 
 TEST(Depart, FollowsTheChosenBodyAndThenReturnsToCanonicalOrder) {

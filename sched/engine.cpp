@@ -20,7 +20,8 @@ std::vector<EndedBody> Engine::ended(const KindBase& kind) const {
   }
   std::vector<EndedBody> bodies;
   for (const Cell* cell : all) {
-    if (&cell->kind() == &kind) bodies.push_back({cell->key.words, cell->work.answer, chain_of(cell)});
+    if (&cell->kind() == &kind)
+      bodies.push_back({cell->key.words, cell->work.answer, chain_of(cell), cell->forecast.is_hint});
   }
   return bodies;
 }

@@ -60,6 +60,7 @@ struct EndedBody {
   Answer answer;
   /// The steps of the heaviest chain of bodies that it opened, one inside the other, with its own.
   std::uint64_t chain;
+  bool was_hinted;
 };
 
 /// The cells of one build. A build is a sequence of runs, and later runs see what earlier ones bound.

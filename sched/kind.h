@@ -103,6 +103,8 @@ struct Forecast {
   std::uint32_t urgency = 0;
   /// Bodies of one kind and family are taken to behave alike.
   std::uint32_t family = 0;
+  /// Whether it comes from an earlier build. The engine only hands it back.
+  bool is_hint = false;
 };
 
 /// The untyped part of `Kind`.

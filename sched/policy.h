@@ -45,7 +45,7 @@ struct ReadyBody {
   Words key;
   const Forecast& forecast;
   /// Whether it has a stack: it was woken, or gave way.
-  bool is_resumed;
+  bool has_stack;
 };
 
 /// The bodies in one worker's queue: the most urgent first, and among those the oldest.

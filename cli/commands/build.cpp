@@ -7,6 +7,7 @@
 #include "cli/shared_flags.h"
 #include "cli/watchers.h"
 #include "driver/dialect_hint.h"
+#include "driver/hints_file.h"
 #include "driver/outputs.h"
 #include "driver/settings.h"
 #include "os/files.h"
@@ -36,16 +37,23 @@ class BuildCommand final : public Command {
       options.diagnostics = core::DiagnosticsFormat::coloured_text;
     }
     const std::string output = output_.empty() ? driver::default_output(options) : output_;
-    const std::vector<os::NamedPath> paths = {
-        {"the entry", entry_}, {"the output", output}, {"--stats", statistics_}, {"--trace", watchers_.trace_path()}};
+    const std::vector<os::NamedPath> paths = {{"the entry", entry_},
+                                              {"the output", output},
+                                              {"--stats", statistics_},
+                                              {"--trace", watchers_.trace_path()},
+                                              {"--hints", options.hints_file}};
     os::require_apart(paths);
     driver::require_safe_output(statistics_);
+    if (options.hints_file == "-") throw tool::UsageError("--hints needs a file, which the next build can read");
 
+    std::string hints;
+    if (!options.hints_file.empty()) options.new_hints = &hints;
     const sched::Policy policy = policy_ ? *policy_ : driver::parse_policy("tbb");
     const sched::Execution execution = watchers_.execute(driver::workload_for(options), policy);
     const sched::Outcome& outcome = execution.outcome;
     tool::print(outcome.prints, paths);
     os::write_error_stream(outcome.diagnostics + driver::dialect_hint(options, outcome.status));
+    os::write_error_stream(driver::save_hints(options.hints_file, hints));
     if (!statistics_.empty()) os::write_file(statistics_, reports::statistics_json(execution, policy, commit()));
     if (outcome.status != "ok") return ExitCode::failed;
     driver::require_safe_output(output);

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/base/backend.h"
 #include "core/base/dialect.h"
+#include "core/base/hints.h"
 
 namespace hopacsota::core {
 
@@ -56,6 +58,11 @@ struct BuildOptions {
   DiagnosticsFormat diagnostics = DiagnosticsFormat::text;
   /// Null unless a study watches the build.
   Probe* probe = nullptr;
+  /// These two change only the schedule. A build reads no file of hints: the second is what the first holds.
+  std::string hints_file;
+  std::shared_ptr<const Hints> hints;
+  /// Where a build puts the text of new hints, if it has any. Only one build at a time may have it.
+  std::string* new_hints = nullptr;
 
   Validation chosen_validation() const { return validation.value_or(dialect->default_validation); }
 };

@@ -1,5 +1,6 @@
 #include "core/eval/bodies.h"
 
+#include "core/eval/hints/forecasts.h"
 #include "core/eval/keys.h"
 #include "core/eval/operations.h"
 #include "core/eval/stops.h"
@@ -68,6 +69,10 @@ MainKind::Filling MainKind::evaluate(sched::Body& body, Words key, sched::Label<
 
 void MethodKind::write_name_key(sched::Body& /*caller*/, Words key, std::vector<Word>& name) const {
   name = {static_cast<Word>(node_of<lowered::JoinPoint>(key).body), key[1], name_of_environment(program().types, key)};
+}
+
+sched::Forecast MethodKind::forecast(sched::Body& caller, Words key) const {
+  return forecast_method(program(), caller, key);
 }
 
 bool MethodKind::announces(Words key) const {

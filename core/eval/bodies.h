@@ -84,6 +84,7 @@ class MethodKind final : public SpiralKind<Specialization> {
  public:
   explicit MethodKind(const Program& program) : SpiralKind(program, "method") {}
   void write_name_key(sched::Body& caller, Words key, std::vector<Word>& name) const override;
+  sched::Forecast forecast(sched::Body& caller, Words key) const override;
   bool announces(Words key) const override;
   sched::Announcement announce(sched::Body& body, Words key) const override;
   sched::Description describe(Words key) const override;

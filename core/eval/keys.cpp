@@ -1,44 +1,13 @@
 #include "core/eval/keys.h"
 
+#include "core/eval/key_nodes.h"
 #include "core/eval/values/show.h"
 
 namespace hopacsota::core::eval {
 namespace {
 
-/// The form of the last node, which no value has.
-constexpr auto environment_form = static_cast<Form>(0xFF);
-constexpr Word count_bits = 24;
-
-struct Node {
-  Form form;
-  std::uint8_t variant;
-  Words plain;
-  Words parts;
-
-  Literal literal() const { return {static_cast<Primitive>(variant), plain[0]}; }
-  const lowered::Lambda& lambda() const { return *sched::from_word<lowered::Lambda>(plain[0]); }
-  std::span<const Type> types_from(std::size_t first) const {
-    return {reinterpret_cast<const Type*>(plain.data() + first), plain.size() - first};
-  }
-};
-
-Word head_of(Form form, Word variant, Word plain, Word parts) {
-  return static_cast<Word>(form) | variant << 8 | plain << 16 | parts << (16 + count_bits);
-}
-
-/// Removes the first node from the words.
-Node take_node(Words& words) {
-  const Word head = words[0];
-  const std::size_t plain = head >> 16 & ((Word{1} << count_bits) - 1);
-  const std::size_t parts = head >> (16 + count_bits);
-  const Node node{static_cast<Form>(head), static_cast<std::uint8_t>(head >> 8), words.subspan(1, plain),
-                  words.subspan(1 + plain, parts)};
-  words = words.subspan(1 + plain + parts);
-  return node;
-}
-
 template <class MakeVariable>
-Value* read_value(Heap& heap, const Node& node, std::span<Value* const> earlier, MakeVariable make_variable) {
+Value* read_value(Heap& heap, const KeyNode& node, std::span<Value* const> earlier, MakeVariable make_variable) {
   const auto part = [&](std::size_t index) -> Value* { return earlier[node.parts[index]]; };
   switch (node.form) {
     case Form::literal: return heap.literal(node.literal());
@@ -74,7 +43,7 @@ template <class MakeVariable>
 Environment read_values(Heap& heap, Words key, MakeVariable make_variable) {
   SmallVector<Value*> values;
   Words rest = key.subspan(key_prefix);
-  Node node = take_node(rest);
+  KeyNode node = take_node(rest);
   for (; node.form != environment_form; node = take_node(rest)) {
     values.push_back(read_value(heap, node, values.view(), make_variable));
   }
@@ -85,7 +54,7 @@ Environment read_values(Heap& heap, Words key, MakeVariable make_variable) {
 
 constexpr std::size_t longest_shown = 240;
 
-std::string show_node(const lowered::Code& code, const Node& node, std::span<const std::string> earlier) {
+std::string show_node(const lowered::Code& code, const KeyNode& node, std::span<const std::string> earlier) {
   std::string parts;
   for (std::size_t index = 0; index < node.parts.size() && parts.size() <= 4 * longest_shown; ++index) {
     if (index > 0) parts += ", ";
@@ -218,7 +187,7 @@ Word name_of_environment(Types& types, Words key) {
   Word* const names = words + key.size();
   std::size_t count = 0;
   for (Words rest = key.subspan(key_prefix); !rest.empty();) {
-    const Node node = take_node(rest);
+    const KeyNode node = take_node(rest);
     const bool is_closure = Closure::accepts(node.form);
     Word* next = words;
     *next++ = is_closure ? head_of(Form::function, 0, node.plain.size(), 0) : head_of(node.form, node.variant, 0, 0);
@@ -254,7 +223,7 @@ std::string show_types(const lowered::Code& code, std::span<const Type> types) {
 const lowered::Lambda* function_in(Words key) {
   const lowered::Lambda* lambda = nullptr;
   for (Words rest = key.subspan(key_prefix); !rest.empty();) {
-    const Node node = take_node(rest);
+    const KeyNode node = take_node(rest);
     if (node.form != environment_form) lambda = node.form == Form::function ? &node.lambda() : nullptr;
   }
   return lambda;

@@ -29,6 +29,7 @@ struct Program {
         validation(options.chosen_validation()),
         backend(name(row_of(options.backend).switch_name)),
         strings_are_bytes(row_of(options.backend).strings_are_bytes || dialect.strings_are_utf8),
+        hints(options.hints.get()),
         types(salt) {}
 
   Name name(std::string_view text) const { return {names, text}; }
@@ -48,6 +49,7 @@ struct Program {
   Name backend;
   /// As in `BackendRow`.
   bool strings_are_bytes;
+  const Hints* hints;
   mutable Types types;
   /// What stands for an index that has been erased. No program can spell it.
   Type erased_index = types.symbol(name("<erased index>"));

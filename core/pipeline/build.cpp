@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/diagnostics/render.h"
+#include "core/eval/hints/forecasts.h"
 #include "core/eval/stops.h"
 #include "core/pipeline/generation.h"
 #include "core/residual/globals.h"
@@ -32,6 +33,7 @@ class Compilation {
       const GenerationKind generation(program_, options_, *main);
       if (const std::string* code = take(engine_.run("generate", generation))) deliver(with_globals(*code));
     }
+    if (main != nullptr && options_.new_hints != nullptr) *options_.new_hints = eval::hints_after(program_, engine_);
     outcome_.diagnostics = render(diagnostics_, program_.sources, options_.diagnostics);
     return std::move(outcome_);
   }

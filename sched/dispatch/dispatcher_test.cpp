@@ -4,9 +4,9 @@
 #include <map>
 #include <thread>
 
-#include "sched/dispatch/injection.h"
 #include "sched/dispatch/lead.h"
 #include "sched/testing/test_policies.h"
+#include "sched/workers/drivers.h"
 
 namespace hopacsota::sched::test {
 namespace {
@@ -82,6 +82,16 @@ TEST(Dispatcher, CapsTheBytesAheadOfTheCursor) {
   EXPECT_EQ(counters.started, 5);
 }
 
+TEST(Dispatcher, DoesNotCountMemoryThatWasFreed) {
+  Graph graph{std::vector<Node>(12)};
+  graph.nodes[1].steps = {fail()};
+  for (Word node = 1; node < graph.nodes.size(); ++node) graph.nodes[0].steps.push_back(fork(node));
+  for (Word node = 2; node < graph.nodes.size(); ++node) graph.nodes[node].steps = {hold(200), hold(0)};
+  Counters counters;
+  run_counted(graph, policies::dfs(), counters);
+  EXPECT_EQ(counters.started, graph.nodes.size());
+}
+
 TEST(Dispatcher, NestsDeeperThanAnyStack) {
   Graph graph{std::vector<Node>(1500), 2000};
   for (Word node = 0; node + 1 < graph.nodes.size(); ++node) graph.nodes[node].steps = {await(node + 1)};
@@ -111,13 +121,20 @@ TEST(Dispatcher, CountsWhatASimulationExercised) {
 }
 
 TEST(Dispatcher, PrintsTheWaitForGraphOfAStall) {
-  struct LostWakeUp : Injection {
-    bool looks_before_parking() const override { return false; }
-  } fault;
+  struct Hasty : Dispatcher {
+    using Dispatcher::Dispatcher;
+    bool has_answer_now(const Cell& /*cell*/) const override { return false; }
+  };
+  struct LostWakeUp : Parts {
+    std::unique_ptr<Dispatcher> make_dispatcher(Monitor& monitor, const Policy& policy, Driver& driver,
+                                                ReadyQueue& ready) const override {
+      return std::make_unique<Hasty>(monitor, policy, driver, ready);
+    }
+  };
   std::string message;
   for (std::uint64_t seed = 0; seed < 200 && message.empty(); ++seed) {
     try {
-      execute_injected(workload_of({{{{fork(1), await(1)}}, {}}}), policies::sim(seed, 2), nullptr, &fault);
+      execute_with(LostWakeUp(), workload_of({{{{fork(1), await(1)}}, {}}}), policies::sim(seed, 2), nullptr);
     } catch (const InternalError& error) {
       message = error.what();
     }

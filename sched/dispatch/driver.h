@@ -14,7 +14,7 @@ struct Worker;
 class ReadyQueue {
  public:
   /// It may be there already, and another worker may have taken it since it was queued.
-  virtual void insert(Cell& cell, const Worker& worker, bool is_resumed) = 0;
+  virtual void insert(Cell& cell, const Worker& worker, bool has_stack) = 0;
   /// It may be absent.
   virtual void erase(const Cell& cell) = 0;
   virtual void clear() = 0;

@@ -157,9 +157,9 @@ void Dispatcher::make_ready(Cell& cell) {
 }
 
 void Dispatcher::queue(Worker& worker, Cell& cell) {
-  const bool is_resumed = cell.task != nullptr;
+  const bool has_stack = cell.task != nullptr;
   make_ready(cell);
-  ready_.insert(cell, worker, is_resumed);
+  ready_.insert(cell, worker, has_stack);
 }
 
 void Dispatcher::queue_if_idle(Worker& worker, Cell& cell) {

@@ -28,7 +28,7 @@ void Bell::join() {
 
 bool Bell::wait(const Look& has_news, const Look& listen) {
   std::unique_lock lock(mutex_);
-  if (!has_listener_ && sleepers_ + 1 < workers_ && listens()) {
+  if (!has_listener_ && sleepers_ + 1 < workers_ && is_wary()) {
     has_listener_ = true;
     update();
     lock.unlock();
@@ -41,7 +41,7 @@ bool Bell::wait(const Look& has_news, const Look& listen) {
   // Counted first, so that whoever makes work after the last look rings.
   const bool is_last = ++sleepers_ == workers_;
   update();
-  const bool has_seen = (is_last || looks_last()) && has_news();
+  const bool has_seen = (is_last || is_wary()) && has_news();
   if (!has_seen && !is_last) {
     asleep_.wait(lock);
     is_waking_ = false;
@@ -64,14 +64,6 @@ void Bell::ring() {
 void Bell::ring_all() {
   const std::lock_guard lock(mutex_);
   asleep_.notify_all();
-}
-
-std::unique_ptr<Bell> make_deaf_bell() {
-  class Deaf final : public Bell {
-    bool listens() const override { return false; }
-    bool looks_last() const override { return false; }
-  };
-  return std::make_unique<Deaf>();
 }
 
 }  // namespace hopacsota::sched

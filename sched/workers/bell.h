@@ -4,7 +4,6 @@
 #include <condition_variable>
 #include <cstddef>
 #include <functional>
-#include <memory>
 #include <mutex>
 
 namespace hopacsota::sched {
@@ -31,8 +30,8 @@ class Bell {
   void ring_all();
 
  protected:
-  virtual bool listens() const { return true; }
-  virtual bool looks_last() const { return true; }
+  /// Whether a worker listens, and then has a last look, before it sleeps.
+  virtual bool is_wary() const { return true; }
 
  private:
   void update() { wants_ring_ = sleepers_ > 0 && !has_listener_ && !is_waking_; }
@@ -45,8 +44,5 @@ class Bell {
   bool is_waking_ = false;
   alignas(64) std::atomic<bool> wants_ring_ = false;
 };
-
-/// For `Injection::hears_last_ring`.
-std::unique_ptr<Bell> make_deaf_bell();
 
 }  // namespace hopacsota::sched

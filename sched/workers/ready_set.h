@@ -16,7 +16,7 @@ class ReadySet final : public ReadyBodies {
   struct Item {
     std::uint64_t rank;
     Cell* cell;
-    bool is_resumed;
+    bool has_stack;
   };
 
   static std::uint64_t rank_of(const Cell& cell) {
@@ -26,7 +26,7 @@ class ReadySet final : public ReadyBodies {
   std::size_t size() const override { return items_.size(); }
   ReadyBody at(std::size_t index) const override {
     const Cell& cell = *items_[index].cell;
-    return {cell.kind(), cell.key.words, cell.forecast, items_[index].is_resumed};
+    return {cell.kind(), cell.key.words, cell.forecast, items_[index].has_stack};
   }
   Cell& operator[](std::size_t index) const { return *items_[index].cell; }
   std::size_t index_of(const Cell& cell) const { return place_of(rank_of(cell)) - items_.begin(); }

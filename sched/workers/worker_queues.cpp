@@ -12,10 +12,10 @@ std::size_t WorkerQueues::size() const {
   return size;
 }
 
-void WorkerQueues::insert(Cell& cell, const Worker& worker, bool is_resumed) {
+void WorkerQueues::insert(Cell& cell, const Worker& worker, bool has_stack) {
   Queue& queue = queues_[queues_.size() == 1 ? 0 : worker.index];
   const std::lock_guard lock(queue.mutex);
-  queue.bodies.insert({ReadySet::rank_of(cell), &cell, is_resumed});
+  queue.bodies.insert({ReadySet::rank_of(cell), &cell, has_stack});
   // Sequentially consistent: either a worker that is about to sleep sees this, or this one then sees it asleep.
   queue.size = queue.bodies.size();
 }

@@ -19,7 +19,7 @@ class WorkerQueues final : public ReadyQueue {
   /// Of them all.
   std::size_t size() const;
 
-  void insert(Cell& cell, const Worker& worker, bool is_resumed) override;
+  void insert(Cell& cell, const Worker& worker, bool has_stack) override;
   void erase(const Cell& cell) override;
   void clear() override;
 

@@ -2,8 +2,8 @@
 
 #include <unordered_set>
 
-#include "sched/dispatch/injection.h"
 #include "sched/queries/context.h"
+#include "sim/subjects/injection.h"
 
 namespace hopacsota::sim {
 namespace {

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "sched/dispatch/injection.h"
+#include "sim/subjects/injection.h"
 
 namespace hopacsota::sim {
 namespace {

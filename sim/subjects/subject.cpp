@@ -1,7 +1,7 @@
 #include "sim/subjects/subject.h"
 
-#include "sched/dispatch/injection.h"
 #include "sim/subjects/faults.h"
+#include "sim/subjects/injection.h"
 
 namespace hopacsota::sim {
 namespace {

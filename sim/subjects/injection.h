@@ -1,6 +1,6 @@
 #pragma once
 
-#include <memory>
+#include <optional>
 
 #include "sched/dispatch/dispatcher.h"
 #include "sched/execute.h"
@@ -43,11 +43,7 @@ class Injection {
   virtual void run_ended(Merged<void>& /*merged*/) {}
 };
 
-/// A dispatcher that takes its seams from the injection. The plain one knows nothing of this.
-std::unique_ptr<Dispatcher> make_injected_dispatcher(Monitor& monitor, const Policy& policy, Driver& driver,
-                                                     ReadyQueue& ready, Injection& injection);
-
-/// As `execute`, on such a dispatcher if there is an injection.
+/// As `execute`, on an engine that takes its seams from the injection, if there is one.
 Execution execute_injected(const Workload& workload, const Policy& policy, EventConsumer* events, Injection* injection);
 
 }  // namespace hopacsota::sched

@@ -1,6 +1,7 @@
-#include "sched/dispatch/injection.h"
+#include "sim/subjects/injection.h"
 
 #include "sched/cells/numberer.h"
+#include "sched/workers/drivers.h"
 
 namespace hopacsota::sched {
 namespace {
@@ -104,11 +105,33 @@ class InjectedDispatcher final : public Dispatcher {
   ShortMutex mutex_;
 };
 
+class DeafBell final : public Bell {
+  bool is_wary() const override { return false; }
+};
+
+class InjectedParts final : public Parts {
+ public:
+  explicit InjectedParts(Injection& injection) : injection_(injection) {}
+
+ private:
+  std::unique_ptr<Bell> make_bell() const override {
+    return injection_.hears_last_ring() ? Parts::make_bell() : std::make_unique<DeafBell>();
+  }
+
+  std::unique_ptr<Dispatcher> make_dispatcher(Monitor& monitor, const Policy& policy, Driver& driver,
+                                              ReadyQueue& ready) const override {
+    return std::make_unique<InjectedDispatcher>(monitor, policy, driver, ready, injection_);
+  }
+
+  Injection& injection_;
+};
+
 }  // namespace
 
-std::unique_ptr<Dispatcher> make_injected_dispatcher(Monitor& monitor, const Policy& policy, Driver& driver,
-                                                     ReadyQueue& ready, Injection& injection) {
-  return std::make_unique<InjectedDispatcher>(monitor, policy, driver, ready, injection);
+Execution execute_injected(const Workload& workload, const Policy& policy, EventConsumer* events,
+                           Injection* injection) {
+  if (injection == nullptr) return execute(workload, policy, events);
+  return execute_with(InjectedParts(*injection), workload, policy, events);
 }
 
 }  // namespace hopacsota::sched
