@@ -47,7 +47,7 @@ class Context {
   Lowered& result_;
   /// Some of the mentions so far.
   std::array<const infer::Global*, 128> mentioned_ = {};
-  tsl::robin_map<const void*, TypeId, AddressHash> closed_types_{128};
+  tsl::robin_map<const void*, TypeId, AddressHash> closed_types_{std::min<std::size_t>(order_.room / 128, 128)};
   std::size_t shared_bytes_ = 0;
 };
 

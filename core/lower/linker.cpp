@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t nodes_per_piece = 400;
 /// Room that few pieces outgrow.
 constexpr std::size_t room_per_node = 32;
-constexpr std::size_t room_per_piece = 1024;
+constexpr std::size_t room_per_piece = 256;
 
 std::size_t nodes_of(const Job& job) {
   constexpr std::size_t least = 4;

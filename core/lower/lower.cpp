@@ -63,7 +63,7 @@ Lowered lower(const Order& order, const Dialect& dialect, sched::Interner& names
               const std::function<void(std::size_t)>& on_progress) {
   Lowered result{Piece(order.origin, order.room)};
   result.roots.reserve(order.jobs.size());
-  result.mentions.reserve(64);
+  result.mentions.reserve(4 * order.jobs.size());
   Context context(order, result, dialect, names, stack);
   for (const Job& job : order.jobs) {
     const std::size_t before = result.piece.bytes().size();

@@ -129,7 +129,7 @@ class Ast {
     if (elements.empty()) return {};
     const std::size_t offset = list_words_;
     list_words_ += (elements.size_bytes() + sizeof(std::uint64_t) - 1) / sizeof(std::uint64_t);
-    if (list_words_ > lists_.size()) lists_.resize(list_words_ + list_words_ / 2 + 128);
+    if (list_words_ > lists_.size()) lists_.resize(list_words_ + list_words_ / 2 + 32);
     std::memcpy(lists_.data() + offset, elements.data(), elements.size_bytes());
     return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(elements.size())};
   }

@@ -17,6 +17,8 @@ void Declarer::run() {
   package_.rules = input_.rules;
   package_.position = input_.position;
   enter(arena().make<Layer>(nullptr));
+  layer_->reserve(Space::type, primitive_count + layout_names.size() + 8, arena());
+  layer_->reserve(Space::constraint, builtin_constraint_names.size() + 4, arena());
   define_builtin_types();
   for (std::size_t index = 0; index < builtin_constraint_names.size(); ++index) {
     const auto constraint = static_cast<BuiltinConstraint>(index);
