@@ -20,7 +20,8 @@ std::vector<EndedBody> Engine::ended(const KindBase& kind) const {
   }
   std::vector<EndedBody> bodies;
   for (const Cell* cell : all) {
-    if (&cell->kind() == &kind)
+    // A kind of an earlier run may have had the same address.
+    if (cell->key.kind == &kind && cell->key.kind_name == kind.name().data())
       bodies.push_back({cell->key.words, cell->work.answer, chain_of(cell), cell->forecast.is_hint});
   }
   return bodies;
