@@ -83,7 +83,7 @@ std::string threads_text(const ThreadsResult& result) {
   if (result.failures.size() > most_shown)
     text += fmt::format("and {} more, which --json lists\n\n", grouped(result.failures.size() - most_shown));
   if (result.explanation) text += shrunk_text(*result.explanation, result.story);
-  if (result.passed() && result.exit_code != 0)
+  if (result.passed() && result.exit_code != 0 && !result.is_exit_code_given)
     text += fmt::format("warning: every run exited with {}; if that is a failure, give --expect-exit 0\n",
                         result.exit_code);
   if (result.gate.ending == sim::GateResult::Ending::out_of_time)

@@ -1,6 +1,8 @@
 // ThreadSanitizer's interface, by which a program built with -fsanitize=thread shows its accesses. One thread runs at a
 // time, so an atomic operation is a step and then a plain one, and memory is sequentially consistent.
 
+#include <cxxabi.h>
+
 #include <cstddef>
 #include <utility>
 
@@ -136,6 +138,11 @@ HOPACSOTA_INTERPOSE("memmove", void*, move_bytes, (void* to, const void* from, s
 }
 HOPACSOTA_INTERPOSE("memset", void*, set_bytes, (void* to, int byte, std::size_t bytes)) {
   return fill(to, byte, bytes, HOPACSOTA_CALLER);
+}
+
+// ThreadSanitizer's library has it, and the shared C library does not.
+HOPACSOTA_INTERPOSE("atexit", int, call_at_exit, (void (*function)(void*))) {
+  return abi::__cxa_atexit(function, nullptr, nullptr);
 }
 
 // Only the part of an address within its page is the same in every run.

@@ -69,13 +69,10 @@ std::string ThreadsCheck::command_for(const std::string& schedule) const {
 }
 
 sim::ThreadsResult ThreadsCheck::run(const std::function<void(const sim::Progress&)>& watch) const {
-  try {
-    sim::ThreadsResult result = sim::sweep_threads(experiment_.value(), request_.sweep, watch);
-    result.gate.programs[0].entry = shell_words(request_.command.arguments);
-    return result;
-  } catch (const sched::NoSuchSchedule& error) {
-    throw UsageError(error.what());
-  }
+  sim::ThreadsResult result = sim::sweep_threads(experiment_.value(), request_.sweep, watch);
+  result.gate.programs[0].entry = shell_words(request_.command.arguments);
+  result.is_exit_code_given = request_.standard.exit_code.has_value();
+  return result;
 }
 
 void ThreadsCheck::become() const { experiment_.value().become(request_.sweep.only.value()); }

@@ -53,6 +53,7 @@ struct ThreadsResult {
   std::size_t threads = 0;
   std::uint32_t cores = 0;
   int exit_code = 0;
+  bool is_exit_code_given = false;
   bool has_random_addresses = false;
   /// Why it has not passed although nothing failed.
   std::string unchecked;
