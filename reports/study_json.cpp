@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "reports/format/json_part.h"
 #include "reports/format/settings.h"
 #include "reports/study.h"
@@ -126,8 +128,14 @@ Json earlier_json(const sim::Earlier& earlier) {
           {"span_growth", earlier.span_growth()}};
 }
 
+/// Many writers of JSON spell a whole number `10.0`.
+sim::Cost cost_in(const JsonPart& part) {
+  const double cost = part.number();
+  return cost >= 0 && cost < 0x1p53 && cost == std::floor(cost) ? static_cast<sim::Cost>(cost) : part.count();
+}
+
 sim::Figures figures_in(const JsonPart& study) {
-  return {study.at("unit").text(), study.at("work").count(), study.at("span").count()};
+  return {study.at("unit").text(), cost_in(study.at("work")), cost_in(study.at("span"))};
 }
 
 void add_earlier(const JsonPart& study, std::vector<sim::EarlierStudy>& studies) {

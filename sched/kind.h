@@ -131,6 +131,9 @@ class KindBase {
   /// It is called once per cell, and not at all under `inline`.
   virtual Forecast forecast(Body& /*caller*/, Words /*key*/) const { return {}; }
 
+  /// Whether its bodies count toward `Engine::limit_totals`. One that does not refers to no other.
+  virtual bool is_metered() const { return true; }
+
   virtual Description describe(Words /*key*/) const { return {std::string(name_), {}}; }
   /// What tells a body from others of its description, for people to read.
   virtual std::string describe_key(Words /*key*/) const { return {}; }

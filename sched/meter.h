@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "sched/kind.h"
@@ -41,13 +42,19 @@ class Meter {
   /// The references that opened a body, in order, if their number is limited.
   const std::vector<PathStep>& opened() const { return opened_; }
   bool is_over_limit() const {
+    if (is_aside_) return false;
     return totals_.bodies > most_.bodies || totals_.steps > most_.steps || totals_.bytes > most_.bytes;
   }
 
-  void open_root() { open_.assign(1, {}); }
+  void open_root() {
+    open_.assign(1, {});
+    is_aside_ = is_in_unmetered_ = false;
+  }
 
   /// The key must last as long as the engine.
   void open(Reading caller, const PathStep& step) {
+    is_aside_ = is_in_unmetered_ = !step.kind->is_metered();
+    if (is_aside_) return;
     update(caller);
     open_.emplace_back();
     ++totals_.bodies;
@@ -56,6 +63,8 @@ class Meter {
   }
 
   void close(Reading ended) {
+    is_aside_ = std::exchange(is_in_unmetered_, false);
+    if (is_aside_) return;
     update(ended);
     open_.pop_back();
   }
@@ -71,6 +80,9 @@ class Meter {
   Totals totals_{0, 0, 0};
   std::vector<Reading> open_;
   std::vector<PathStep> opened_;
+  /// A body that is not metered is open; and it is that, or the last to have closed.
+  bool is_in_unmetered_ = false;
+  bool is_aside_ = false;
 };
 
 }  // namespace hopacsota::sched

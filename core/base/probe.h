@@ -18,8 +18,20 @@ struct Probe {
     Span at;
   };
 
+  /// What code generation does in its root body.
+  struct Generation {
+    /// Of a program that is too small to share out.
+    std::uint64_t drafting_steps = 0;
+    std::uint64_t functions = 0;
+    std::uint64_t holes = 0;
+    /// The text that no draft has: names, definitions of types, and rare expressions.
+    std::uint64_t bytes = 0;
+    std::uint64_t searched_statements = 0;
+  };
+
   // The build fills these: the sizes of what it does on one thread, and in no step.
   std::uint64_t source_bytes = 0;
+  Generation generation;
   /// The code that was searched for markers and for the names of globals.
   std::uint64_t searched_bytes = 0;
 

@@ -1,8 +1,26 @@
 #include "core/codegen/context.h"
 
+#include <charconv>
 #include <cstdlib>
 
 namespace hopacsota::core::codegen {
+
+std::string_view Context::keep(std::size_t number) {
+  constexpr std::size_t most_digits = 20;
+  char* const digits = input_.body.lasting().array<char>(most_digits).data();
+  return {digits, std::to_chars(digits, digits + most_digits, number).ptr};
+}
+
+std::string Context::text_of(const Output::Part& part) const {
+  std::string text;
+  output_.append_to(text, part);
+  return text;
+}
+
+Output Context::finish(std::vector<Output::Part> parts) {
+  output_.parts = std::move(parts);
+  return std::move(output_);
+}
 
 Atoms Context::variables_of(Type type) {
   if (const auto known = variables_.find(type); known != variables_.end()) return known->second;
@@ -10,6 +28,7 @@ Atoms Context::variables_of(Type type) {
 }
 
 Atoms Context::fields_of(const Statement& statement) {
+  if (last_fields_.first == &statement) return last_fields_.second;
   Type type = statement.atoms(0)[0].type.inner();
   Atoms fields = variables_of(type);
   const auto narrow_to = [&](Name name) {
@@ -23,6 +42,7 @@ Atoms Context::fields_of(const Statement& statement) {
   if (statement.operation == Operation::write_field) {
     for (const Argument& key : statement.arguments.subspan(2)) narrow_to(key.text());
   }
+  last_fields_ = {&statement, fields};
   return fields;
 }
 

@@ -64,12 +64,53 @@ class Context {
   Name name(std::string_view text) const { return {input_.names, text}; }
   const Specialization& callee(const Statement& statement) const { return input_.body.result(statement.callee()); }
 
-  /// As `Numbering::of`, for the body that a statement calls.
-  template <class Define>
-  std::size_t number_callee(Numbering& numbering, const Statement& statement, Define&& define) {
-    const auto shown = [&](std::size_t met) { return output_number(input_.body, statement.callee(), met); };
-    return shown(numbering.of(statement.detail, [&](std::size_t met) { define(shown(met)); }));
+  /// The number of the function that a statement calls, which is the next of those that the counter counts.
+  std::size_t next_number(std::size_t& counter, const Statement& call) {
+    return output_number(input_.body, call.callee(), counter++);
   }
+
+  /// A copy that lasts as long as the engine.
+  std::string_view keep(std::string_view text) {
+    effort().bytes += text.size();
+    return input_.body.lasting().copy_text(text);
+  }
+  std::string_view keep(std::size_t number);
+  Probe::Generation& effort() { return output_.effort; }
+
+  /// Fills a function's holes in their order, with text that lasts. A callee has its caller in the trace of any error.
+  template <class TextOf>
+  Output::Part filled(const Draft& draft, bool is_callee, TextOf&& text_of) {
+    const Output::Part part = output_.open(draft);
+    const residual::Place* const call = place_;
+    const std::size_t depth = callers_.size();
+    deeper([&] {
+      for (const Hole& hole : draft.holes) {
+        if (hole.statement != nullptr) {
+          if (std::exchange(is_callee, false)) callers_.push_back(call);
+          place_ = &hole.statement->place;
+        }
+        output_.fill(part, draft, hole, text_of(hole));
+      }
+    });
+    callers_.resize(depth);
+    place_ = call;
+    effort().holes += draft.holes.size();
+    return part;
+  }
+
+  /// Drafts something on the spot, since only now is enough known.
+  template <class Write>
+  Draft draft_now(Write&& write) {
+    const auto sheet = std::make_shared<Sheet>();
+    write(Desk{input_.dialect, input_.types, stack_, input_.body.lasting(), *sheet});
+    sheet->end_draft();
+    effort().bytes += sheet->size();
+    output_.sheets.push_back(sheet);
+    return sheet->draft(0);
+  }
+  std::string text_of(const Output::Part& part) const;
+
+  Output finish(std::vector<Output::Part> parts);
 
   /// As `Host::open`.
   Atoms variables_of(Type type);
@@ -89,14 +130,6 @@ class Context {
     place_ = outer;
   }
 
-  /// Writes a callee, with its caller in the trace of any error.
-  template <class Write>
-  void in_callee(Write&& write) {
-    callers_.push_back(place_);
-    write();
-    callers_.pop_back();
-  }
-
   template <class Function>
   auto deeper(Function&& function) {
     return stack_.deeper(function);
@@ -109,7 +142,7 @@ class Context {
     const std::string name = deeper(name_of);
     // Sharing can make the name of a small type endless.
     input_.host.charge(name.size() / 4);
-    return names_[type] = arena_.copy_text(name);
+    return names_[type] = keep(name);
   }
 
   [[noreturn]] void fail(ErrorCode code, std::string message, Type observed = {});
@@ -119,9 +152,11 @@ class Context {
  private:
   const Input& input_;
   sched::Stack& stack_;
-  sched::Arena arena_;
+  Output output_;
   tsl::robin_map<Type, Atoms> variables_;
   tsl::robin_map<Type, std::string_view> names_;
+  /// A statement asks once for each of its fields.
+  std::pair<const Statement*, Atoms> last_fields_;
   const residual::Place* place_;
   std::vector<const residual::Place*> callers_;
 };

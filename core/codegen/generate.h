@@ -5,6 +5,7 @@
 
 #include "core/base/backend.h"
 #include "core/base/dialect.h"
+#include "core/codegen/drafting.h"
 #include "core/diagnostics/diagnostic.h"
 #include "core/residual/residual.h"
 #include "sched/body.h"
@@ -37,15 +38,20 @@ struct Input {
   /// The body of the engine in which the generator runs.
   sched::Body& body;
   Host& host;
+  /// Made with the generator's own `drafter`.
+  const DraftsKind& drafts;
 };
 
-/// Each walks the residual from `main`.
-using Generator = std::string (*)(const Input& input);
+struct Generator {
+  Drafter drafter;
+  /// Walks from `main`, on one thread.
+  Output (*write)(const Input& input);
+};
 
-/// The globals that evaluation emitted go before this text.
-std::string generate_fsharp(const Input& input);
-std::string generate_c(const Input& input);
-/// The residual itself, in no backend's language.
-std::string generate_listing(const Input& input);
+/// The globals that evaluation emitted go before its text.
+extern const Generator fsharp_generator;
+extern const Generator c_generator;
+/// The residual itself, in no backend's language. It needs no drafts.
+extern const Generator listing_generator;
 
 }  // namespace hopacsota::core::codegen

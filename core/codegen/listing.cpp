@@ -10,11 +10,11 @@ class Listing {
  public:
   explicit Listing(const Input& input) : context_(input) {}
 
-  std::string write_program(const Specialization& main) {
+  Output write_program(const Specialization& main) {
     write_body("main", main);
     for (std::size_t number = 0; number < bodies_.size(); ++number)
       write_body(fmt::format("body{}", number), *bodies_[number]);
-    return std::move(text_);
+    return context_.finish({{context_.keep(text_)}});
   }
 
  private:
@@ -95,8 +95,10 @@ class Listing {
   std::string text_;
 };
 
+Output write_listing(const Input& input) { return Listing(input).write_program(input.main); }
+
 }  // namespace
 
-std::string generate_listing(const Input& input) { return Listing(input).write_program(input.main); }
+constinit const Generator listing_generator{{}, write_listing};
 
 }  // namespace hopacsota::core::codegen

@@ -1,5 +1,6 @@
 #include "core/codegen/text.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -13,10 +14,26 @@ std::optional<char16_t> surrogate_at(std::string_view text, std::size_t at) {
   return to_utf16(text.substr(at, 3))[0];
 }
 
+/// The bytes that `in_quotes` has to look at.
+constexpr std::array<bool, 256> may_need_escape = [] {
+  std::array<bool, 256> table{};
+  for (const unsigned char byte : std::string_view("\b\t\n\r\\\"\xED")) table[byte] = true;
+  return table;
+}();
+
+std::size_t plain_start_of(std::string_view text) {
+  return std::find_if(text.begin(), text.end(), [](unsigned char byte) { return may_need_escape[byte]; }) -
+         text.begin();
+}
+
 std::string in_quotes(std::string_view text, char quote) {
   std::string result(1, quote);
   bool has_halves = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::size_t plain = plain_start_of(text.substr(at));
+    result += text.substr(at, plain);
+    at += plain;
+    if (at == text.size()) break;
     if (const std::optional<char16_t> half = surrogate_at(text, at)) {
       // It is no UTF-8, and F# keeps its escape only in a character.
       const std::string escape = fmt::format("\\u{:04X}", static_cast<unsigned>(*half));
@@ -62,6 +79,10 @@ std::string variable_name(std::uint64_t number) {
 }
 
 std::string quoted_string(std::string_view text) { return in_quotes(text, '"'); }
+
+void write_quoted_string(Buffer& buffer, std::string_view text) {
+  plain_start_of(text) == text.size() ? buffer.add('"', text, '"') : buffer.add(quoted_string(text));
+}
 
 std::string quoted_character(Literal character) { return in_quotes(bare_text(character), '\''); }
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/base/literal.h"
+#include "core/codegen/buffer.h"
 
 namespace hopacsota::core::codegen {
 
@@ -65,7 +66,21 @@ std::string variable_name(std::uint64_t number);
 
 /// String and character literals, which both backends write alike.
 std::string quoted_string(std::string_view text);
+void write_quoted_string(Buffer& buffer, std::string_view text);
 std::string quoted_character(Literal character);
+
+/// An integer with no suffix.
+inline void write_integer(Buffer& buffer, Literal integer) {
+  is_signed_integer(integer.type) ? buffer.add(integer.as_signed()) : buffer.add(integer.bits);
+}
+
+/// What a function writes to a buffer.
+template <class Write>
+std::string written(Write&& write) {
+  Buffer buffer;
+  write(buffer);
+  return std::string(buffer.text());
+}
 
 /// A finite float, with a point or an exponent.
 std::string float_text(Literal literal);

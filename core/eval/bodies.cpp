@@ -4,6 +4,7 @@
 #include "core/eval/keys.h"
 #include "core/eval/operations.h"
 #include "core/eval/stops.h"
+#include "core/residual/outline.h"
 
 namespace hopacsota::core::eval {
 namespace {
@@ -64,7 +65,8 @@ MainKind::Filling MainKind::evaluate(sched::Body& body, Words key, sched::Label<
   const Builder::Scope scope = evaluator.builder().open();
   Value* result = evaluator.apply(evaluator.evaluate(main_of(code, key), {}), evaluator.heap().unit());
   const Evaluated main = close_term_block(evaluator, scope, result);
-  return {main.type, {.type = main.type, .block = main.block}};
+  return {main.type,
+          {.type = main.type, .block = main.block, .outline = outline_of(main.block, body.stack(), body.lasting())}};
 }
 
 void MethodKind::write_name_key(sched::Body& /*caller*/, Words key, std::vector<Word>& name) const {
@@ -121,7 +123,8 @@ MethodKind::Filling MethodKind::evaluate(sched::Body& body, Words key, sched::La
           {.parameters = environment.variables,
            .type = method.type,
            .block = method.block,
-           .output_name = node.output_name}};
+           .output_name = node.output_name,
+           .outline = outline_of(method.block, body.stack(), body.lasting())}};
 }
 
 void ClosureKind::write_name_key(sched::Body& /*caller*/, Words key, std::vector<Word>& name) const {
@@ -154,7 +157,8 @@ ClosureKind::Filling ClosureKind::evaluate(sched::Body& body, Words key, sched::
            .argument = argument_atoms,
            .type = type,
            .block = closure.block,
-           .output_name = lambda.output_name}};
+           .output_name = lambda.output_name,
+           .outline = outline_of(closure.block, body.stack(), body.lasting())}};
 }
 
 void TypeKind::write_name_key(sched::Body& /*caller*/, Words key, std::vector<Word>& name) const {

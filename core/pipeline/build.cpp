@@ -31,7 +31,7 @@ class Compilation {
     const eval::Specialization* main = take(engine_.run("evaluate", program_.main));
     if (main != nullptr && options_.other_entries.empty()) {
       const GenerationKind generation(program_, options_, *main);
-      if (const std::string* code = take(engine_.run("generate", generation))) deliver(with_globals(*code));
+      if (const codegen::Output* code = take(engine_.run("generate", generation))) deliver(with_globals(*code));
     }
     if (main != nullptr && options_.new_hints != nullptr) *options_.new_hints = eval::hints_after(program_, engine_);
     outcome_.diagnostics = render(diagnostics_, program_.sources, options_.diagnostics);
@@ -51,7 +51,7 @@ class Compilation {
         outcome_.prints += effect.text;
       } else if (seen_globals_.insert(effect.text).second ||
                  (options_.dialect->repeats_global_fragments && residual::is_fragment(effect.text))) {
-        globals_.emplace_back(effect.text);
+        globals_.push_back(effect.text);
       }
     }
     if (!merged.stop) return merged.result;
@@ -61,13 +61,22 @@ class Compilation {
     return nullptr;
   }
 
-  std::string with_globals(const std::string& code) {
-    if (row_of(options_.backend).collects_globals) return code;
-    if (options_.dialect->drops_unused_code && options_.emit == Emit::code)
-      residual::drop_unused_globals(globals_, code);
+  std::string globals_text() const {
     std::string text;
-    for (const std::string& global : globals_) text.append(global).push_back('\n');
-    return text += code;
+    for (const std::string_view global : globals_) text.append(global).push_back('\n');
+    return text;
+  }
+
+  std::string with_globals(const codegen::Output& code) {
+    if (options_.probe != nullptr) options_.probe->generation = code.effort;
+    if (row_of(options_.backend).collects_globals) globals_.clear();
+    std::string text = globals_text();
+    const std::size_t start = text.size();
+    code.append_to(text);
+    if (options_.dialect->drops_unused_code && options_.emit == Emit::code &&
+        residual::drop_unused_globals(globals_, std::string_view(text).substr(start)))
+      text.replace(0, start, globals_text());
+    return text;
   }
 
   void deliver(std::string text) {
@@ -94,7 +103,7 @@ class Compilation {
   const eval::Program program_;
   std::vector<Diagnostic> diagnostics_;
   sched::Outcome outcome_;
-  std::vector<std::string> globals_;
+  std::vector<std::string_view> globals_;
   tsl::robin_set<std::string_view> seen_globals_;
 };
 

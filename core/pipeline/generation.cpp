@@ -1,6 +1,5 @@
 #include "core/pipeline/generation.h"
 
-#include "core/codegen/generate.h"
 #include "core/eval/evaluator.h"
 #include "core/eval/stops.h"
 #include "core/eval/values/show.h"
@@ -35,22 +34,30 @@ class EvaluatorHost final : public codegen::Host {
 };
 
 codegen::Generator generator_for(const BuildOptions& options) {
-  if (options.emit == Emit::residual) return codegen::generate_listing;
+  if (options.emit == Emit::residual) return codegen::listing_generator;
   switch (options.backend) {
-    case Backend::c: return codegen::generate_c;
+    case Backend::c: return codegen::c_generator;
     case Backend::fsharp: break;
   }
-  return codegen::generate_fsharp;
+  return codegen::fsharp_generator;
 }
 
 }  // namespace
 
+GenerationKind::GenerationKind(const eval::Program& program, const BuildOptions& options,
+                               const residual::Specialization& main)
+    : SpiralKind(program, "generation"),
+      options_(options),
+      main_(main),
+      generator_(generator_for(options)),
+      drafts_(generator_.drafter, program.dialect, program.types, main) {}
+
 GenerationKind::Filling GenerationKind::evaluate(sched::Body& body, sched::Words /*key*/,
-                                                 sched::Label<std::string> /*label*/) const {
+                                                 sched::Label<codegen::Output> /*label*/) const {
   EvaluatorHost host(program(), body);
   return {{},
-          generator_for(options_)({main_, host.place(), row_of(options_.backend), program().dialect, program().types,
-                                   program().names, body, host})};
+          generator_.write({main_, host.place(), row_of(options_.backend), program().dialect, program().types,
+                            program().names, body, host, drafts_})};
 }
 
 }  // namespace hopacsota::core

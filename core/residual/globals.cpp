@@ -3,12 +3,20 @@
 #include <tsl/robin_map.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 namespace hopacsota::core::residual {
 namespace {
 
-bool is_in_word(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
+constexpr std::array<bool, 256> word_letters = [] {
+  std::array<bool, 256> table{};
+  for (std::size_t letter = 0; letter < table.size(); ++letter)
+    table[letter] = (letter >= '0' && letter <= '9') || ((letter | 32) >= 'a' && (letter | 32) <= 'z') || letter == '_';
+  return table;
+}();
+
+constexpr auto is_in_word = [](unsigned char letter) { return word_letters[letter]; };
 
 template <class Visit>
 void for_each_word(std::string_view text, const Visit& visit) {
@@ -63,29 +71,41 @@ bool is_fragment(std::string_view global) {
   return depth != 0 || is_quoted;
 }
 
-void drop_unused_globals(std::vector<std::string>& globals, std::string_view code) {
-  if (globals.empty()) return;
+bool drop_unused_globals(std::vector<std::string_view>& globals, std::string_view code) {
+  std::vector<std::string_view> names(globals.size());
   tsl::robin_map<std::string_view, std::ptrdiff_t> mentions;
+  // For each first letter, a bit for each length that a name has. So few of the code's words are looked up.
+  std::array<std::uint64_t, 256> lengths{};
+  const auto length_bit = [](std::string_view word) { return std::uint64_t{1} << word.size() % 64; };
+  for (std::size_t index = 0; index < globals.size(); ++index) {
+    const bool is_continued = index + 1 < globals.size() && is_fragment(globals[index + 1]);
+    const std::string_view name = names[index] = is_continued ? "" : declared_name(globals[index]);
+    if (name.empty()) continue;
+    mentions[name] = 0;
+    lengths[static_cast<unsigned char>(name[0])] |= length_bit(name);
+  }
+  if (mentions.empty()) return false;
   const auto count = [&](std::string_view text, std::ptrdiff_t change) {
-    for_each_word(text, [&](std::string_view word) { mentions[word] += change; });
+    for_each_word(text, [&](std::string_view word) {
+      if ((lengths[static_cast<unsigned char>(word[0])] & length_bit(word)) == 0) return;
+      if (const auto name = mentions.find(word); name != mentions.end()) name.value() += change;
+    });
   };
   count(code, 1);
-  for (const std::string& global : globals) count(global, 1);
-  std::vector<bool> is_dropped(globals.size());
+  for (const std::string_view global : globals) count(global, 1);
+  std::vector<std::string_view> kept;
   // A global can only use those before it.
   for (std::size_t index = globals.size(); index-- > 0;) {
-    const bool is_continued = index + 1 < globals.size() && is_fragment(globals[index + 1]);
-    const std::string_view name = is_continued ? "" : declared_name(globals[index]);
-    if (name.empty()) continue;
-    count(globals[index], -1);
-    is_dropped[index] = mentions[name] == 0;
-    if (!is_dropped[index]) count(globals[index], 1);
+    if (!names[index].empty()) {
+      count(globals[index], -1);
+      if (mentions[names[index]] == 0) continue;
+      count(globals[index], 1);
+    }
+    kept.push_back(globals[index]);
   }
-  std::vector<std::string> kept;
-  for (std::size_t index = 0; index < globals.size(); ++index) {
-    if (!is_dropped[index]) kept.push_back(std::move(globals[index]));
-  }
-  globals = std::move(kept);
+  const bool has_dropped = kept.size() != globals.size();
+  globals.assign(kept.rbegin(), kept.rend());
+  return has_dropped;
 }
 
 }  // namespace hopacsota::core::residual

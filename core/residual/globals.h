@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -10,6 +9,7 @@ namespace hopacsota::core::residual {
 bool is_fragment(std::string_view global);
 
 /// Takes out each global that declares one name, if neither the code nor another global mentions that name.
-void drop_unused_globals(std::vector<std::string>& globals, std::string_view code);
+/// Returns whether it took any.
+bool drop_unused_globals(std::vector<std::string_view>& globals, std::string_view code);
 
 }  // namespace hopacsota::core::residual

@@ -94,6 +94,33 @@ struct Statement {
   sched::Label<Specialization> callee() const { return {sched::from_word<sched::Binding>(detail)}; }
 };
 
+/// What a function of the output is.
+enum class Role : std::uint8_t { main, method, condition, closure };
+
+/// A label and a role in one word. That of `main` is zero.
+struct Callee {
+  Word word = 0;
+
+  static Callee of(const Statement& call) {
+    const Role role = call.operation == Operation::call_method    ? Role::method
+                      : call.operation == Operation::make_closure ? Role::closure
+                                                                  : Role::condition;
+    return {call.detail | static_cast<Word>(role)};
+  }
+  Role role() const { return static_cast<Role>(word & role_bits); }
+  sched::Label<Specialization> label() const { return {sched::from_word<sched::Binding>(word & ~role_bits)}; }
+  Callee as_method() const { return {(word & ~role_bits) | static_cast<Word>(Role::method)}; }
+
+  static constexpr Word role_bits = 3;
+};
+
+/// What code generation needs in order to share out a function, without reading its statements.
+struct Outline {
+  /// In order, and with repeats.
+  std::span<const Callee> callees = {};
+  std::size_t statements = 0;
+};
+
 /// An evaluated method or closure, or `main`.
 struct Specialization {
   /// The variables that it captures.
@@ -105,6 +132,7 @@ struct Specialization {
   Block block;
   /// The name that the source asks for, if any.
   Name output_name = {};
+  Outline outline = {};
 };
 
 }  // namespace hopacsota::core::residual

@@ -31,8 +31,9 @@ sim::Weights spiral_weights() {
       {"cases",        "evaluation",      174,     557,       2'310},
       {"validation",   "evaluation",      174,     557,       2'310},
       {"generation",   "code generation", 174,     6'010,     213},
-      {"fsharp",       "code generation", 38'000,  0,         0},
-      {"c",            "code generation", 54'000,  0,         0},
+      {"drafts",       "code generation", 120,     3'000,     0},
+      {"numbering",    "code generation", 110,     500,       20},
+      {"naming",       "code generation", 30,      0,         0},
       {"searching",    "code generation", 10'000,  0,         0},
       {"merge",        "merge",           0,       545,       74},
       {"clearing",     "clearing away",   117,     892,       0},
@@ -42,13 +43,16 @@ sim::Weights spiral_weights() {
   // clang-format on
 }
 
-sim::SerialWork serial_work_of(const core::Probe& probe, const sched::Execution& execution, core::Backend backend) {
+sim::SerialWork serial_work_of(const core::Probe& probe, const sched::Execution& execution) {
   constexpr std::uint64_t kibibyte = 1024;
   std::uint64_t bodies = 0;
   for (const auto& [kind, count] : execution.statistics.bodies) bodies += count;
   const std::uint64_t written = execution.outcome.output.size() / kibibyte;
+  const core::Probe::Generation& root = probe.generation;
   return {.before = {{"start-up", 0, 1}},
-          .after = {{std::string(row_of(backend).spelling), written},
+          .after = {{"drafts", root.drafting_steps},
+                    {"numbering", root.holes, root.functions, root.searched_statements},
+                    {"naming", root.bytes},
                     {"searching", probe.searched_bytes / kibibyte},
                     {"clearing", probe.source_bytes / kibibyte, bodies},
                     {"writing", written, 1}}};
@@ -60,9 +64,7 @@ sim::Capture capture_program(core::BuildOptions options, sim::CaptureOptions how
   core::Probe probe;
   options.probe = &probe;
   how.weights = spiral_weights();
-  how.serial_work = [&](const sched::Execution& execution) {
-    return serial_work_of(probe, execution, options.backend);
-  };
+  how.serial_work = [&](const sched::Execution& execution) { return serial_work_of(probe, execution); };
   for (const sim::Weight& row : how.weights->rows) {
     if (row.phase != evaluation_phase && row.kind != generation_kind) how.stepless_kinds.push_back(row.kind);
   }

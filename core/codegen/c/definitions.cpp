@@ -47,9 +47,16 @@ void CTypes::write_release(Lines lines, std::string_view family, std::size_t num
   write_decref(lines, family, number);
 }
 
-std::size_t CTypes::tuple_number(Atoms atoms) {
-  return defined_type("Tuple", tuples_, key_of(atoms), [&](CSections& out, std::size_t number) {
-    const std::vector<Atom> fields = renumbered(atoms);
+std::size_t CTypes::number_of(Type type) {
+  if (type.is(Sort::union_of)) return union_number(type);
+  return type.is(Sort::array) ? array_number(type.inner()) : layout_number(type);
+}
+
+std::size_t CTypes::tuple_number(Word key) {
+  return defined_type("Tuple", tuples_, key, [&](CSections& out, std::size_t number) {
+    std::vector<Atom> fields;
+    for (const Word type : sched::from_word<sched::Interned>(key)->words())
+      fields.push_back({Type(type), fields.size(), true});
     const Lines type(out.types);
     type.add("typedef struct {");
     write_fields(type.indented(), fields);

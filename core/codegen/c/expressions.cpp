@@ -48,6 +48,29 @@ const char* integer_format(const Atom& integer) { return integer.type.is(is_sign
 
 }  // namespace
 
+std::string_view plain_c_pattern(const Statement& statement) {
+  switch (statement.builtin) {
+    case Builtin::less:
+    case Builtin::less_equal:
+    case Builtin::greater:
+    case Builtin::greater_equal:
+      if (statement.atoms(0)[0].type.is(Primitive::character)) return {};
+      [[fallthrough]];
+    case Builtin::equal:
+    case Builtin::not_equal:
+      if (statement.atoms(0)[0].type.is(Primitive::string)) return {};
+      break;
+    case Builtin::shift_left:
+      if (statement.type.is(is_signed_integer)) return {};
+      break;
+    case Builtin::remainder:
+      if (statement.type.is(is_float)) return {};
+      break;
+    default: break;
+  }
+  return pattern_of(statement.builtin);
+}
+
 std::string CExpressions::list(Atoms atoms) {
   return joined(atoms, ", ", [&](const Atom& each) { return atom(each); });
 }
@@ -75,27 +98,15 @@ std::string CExpressions::macro(const Statement& statement) {
 }
 
 std::string CExpressions::expression(const Statement& statement) {
-  switch (statement.operation) {
-    case Operation::builtin: return builtin(statement);
-    case Operation::array_literal: return array_literal(statement);
-    case Operation::write_field: return layout_assignment(statement);
-    case Operation::apply:
-      return fmt::format("{0}->fptr({0}{1}{2})", atom(statement.atoms(0)[0]), statement.atoms(1).empty() ? "" : ", ",
-                         list(statement.atoms(1)));
-    case Operation::box: {
-      const std::string payload = list(statement.atoms(0));
-      return fmt::format("{}{}_{}({})", union_family(statement.subject), types_.union_number(statement.subject),
-                         statement.detail, payload);
-    }
-    default: context_.refuse(statement);
-  }
+  if (statement.operation == Operation::builtin) return builtin(statement);
+  if (statement.operation != Operation::array_literal) context_.refuse(statement);
+  return array_literal(statement);
 }
 
 std::string CExpressions::builtin(const Statement& statement) {
   const Type subject = statement.subject;
   switch (statement.builtin) {
     case Builtin::size_of: return fmt::format("sizeof({})", types_.name(subject));
-    case Builtin::convert: return fmt::format("({}){}", types_.name(subject), value(statement.atoms(0)));
     case Builtin::array_create: return new_array(statement);
     case Builtin::string_index:
       return fmt::format("{}[{}]", characters(statement.atoms(0)[0]), value(statement.atoms(1)));
@@ -118,29 +129,13 @@ std::string CExpressions::builtin(const Statement& statement) {
     case Builtin::not_equal:
     case Builtin::greater:
     case Builtin::greater_equal: return comparison(statement);
-    case Builtin::multiply: {
-      // C would multiply these as signed integers, which must not overflow.
-      const bool is_promoted =
-          statement.type.is(Primitive::u16) && statement.atoms(0)[0].is_variable && statement.atoms(1)[0].is_variable;
-      return (is_promoted ? "(uint32_t)" : "") + operator_of(statement);
-    }
-    case Builtin::shift_left: {
-      const bool is_cast = hazards_.negative_shifts && statement.type.is(is_signed_integer);
-      return (!is_cast ? "" : statement.type.is(Primitive::i64) ? "(uint64_t)" : "(uint32_t)") + operator_of(statement);
-    }
-    case Builtin::remainder:
-      return statement.type.is(is_float) ? binary_math(statement, "fmod") : operator_of(statement);
-    case Builtin::array_index:
-      return types_.name(statement.type) == "void" ? "/* void array index */" : operator_of(statement);
-    case Builtin::array_index_set: return array_assignment(statement);
-    case Builtin::layout_to_heap:
-    case Builtin::layout_to_heap_mutable:
-    case Builtin::layout_to_heap_refs:
-    case Builtin::layout_to_stack_refs:
-    case Builtin::layout_to_stack_mutable: {
-      const std::size_t number = types_.layout_number(subject);
-      return fmt::format("{}Create{}({})", layout_family(subject), number, list(statement.atoms(0)));
-    }
+    case Builtin::shift_left:
+      seen_.has_signed_shift = true;
+      return (!hazards_.negative_shifts           ? ""
+              : statement.type.is(Primitive::i64) ? "(uint64_t)"
+                                                  : "(uint32_t)") +
+             operator_of(statement);
+    case Builtin::remainder: return binary_math(statement, "fmod");
     case Builtin::union_tag: return tag(statement.atoms(0)[0]);
     case Builtin::power: return binary_math(statement, "pow");
     case Builtin::log: return math(statement, "log");
@@ -151,7 +146,7 @@ std::string CExpressions::builtin(const Statement& statement) {
     case Builtin::cos: return math(statement, "cos");
     case Builtin::nan_is: return math(statement, "isnan");
     case Builtin::printf: return printed(statement);
-    default: return operator_of(statement);
+    default: context_.refuse(statement);
   }
 }
 
@@ -167,11 +162,10 @@ std::string CExpressions::binary_math(const Statement& statement, std::string_vi
 }
 
 std::string CExpressions::operator_of(const Statement& statement) {
-  const std::string_view pattern = pattern_of(statement.builtin);
-  if (pattern.empty()) context_.refuse(statement);
-  return filled(pattern, [&](std::size_t index) { return value(statement.atoms(index)); });
+  return filled(pattern_of(statement.builtin), [&](std::size_t index) { return value(statement.atoms(index)); });
 }
 
+/// Of strings, or of the order of characters.
 std::string CExpressions::comparison(const Statement& statement) {
   const std::string_view pattern = pattern_of(statement.builtin);
   const Type type = statement.atoms(0)[0].type;
@@ -180,10 +174,8 @@ std::string CExpressions::comparison(const Statement& statement) {
         fmt::format("strcmp({}, {})", characters(statement.atoms(0)[0]), characters(statement.atoms(1)[0]));
     return filled(pattern, [&](std::size_t index) { return index == 0 ? order : "0"; });
   }
-  const bool orders_characters =
-      type.is(Primitive::character) && !statement.is(Builtin::equal) && !statement.is(Builtin::not_equal);
-  seen_.orders_characters |= orders_characters;
-  const char* cast = orders_characters && hazards_.signed_order ? "(uint8_t)" : "";
+  seen_.orders_characters = true;
+  const char* cast = hazards_.signed_order ? "(uint8_t)" : "";
   return filled(pattern, [&](std::size_t index) { return cast + value(statement.atoms(index)); });
 }
 
@@ -244,26 +236,6 @@ std::string CExpressions::array_literal(const Statement& statement) {
       });
   return fmt::format("ArrayLit{}({}, ({} []){{{}}})", number, statement.arguments.size(),
                      types_.name(statement.subject), elements);
-}
-
-std::string CExpressions::array_assignment(const Statement& statement) {
-  const std::string element = value(statement.atoms(2));
-  if (element.empty()) return "/* void array set */";
-  const Atom& array = statement.atoms(0)[0];
-  types_.array_number(array.type.inner());
-  const std::size_t number = types_.array_assignment_number(context_.variables_of(array.type.inner()));
-  return fmt::format("AssignArray{}(&({}->ptr[{}]), {})", number, atom(array), value(statement.atoms(1)), element);
-}
-
-std::string CExpressions::layout_assignment(const Statement& statement) {
-  const Atom& layout = statement.atoms(0)[0];
-  types_.layout_number(layout.type);
-  const Atoms fields = context_.fields_of(statement);
-  std::size_t index = 0;
-  const std::string pairs = joined(fields, ", ", [&](const Atom& field) {
-    return fmt::format("&(v{}->v{}), {}", layout.bits, field.bits, atom(statement.atoms(1)[index++]));
-  });
-  return fmt::format("AssignMut{}({})", types_.layout_assignment_number(renumbered(fields)), pairs);
 }
 
 std::string CExpressions::printed_portably(const Statement& statement) {

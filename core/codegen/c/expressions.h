@@ -4,8 +4,10 @@
 
 namespace hopacsota::core::codegen {
 
-/// Writes the C operations that are one expression and call no method, and collects the lines that go first in the
-/// file.
+/// The text of an operator, with `{}` for each argument; or nothing, if the builtin is left to `CExpressions`.
+std::string_view plain_c_pattern(const Statement& statement);
+
+/// Writes the expressions that a draft leaves to the walk, and collects the lines that go first in the file.
 class CExpressions {
  public:
   CExpressions(Context& context, CTypes& types, CHazards hazards, CSightings& seen)
@@ -41,8 +43,6 @@ class CExpressions {
   std::string printed_portably(const Statement& statement);
   std::string new_array(const Statement& statement);
   std::string array_literal(const Statement& statement);
-  std::string array_assignment(const Statement& statement);
-  std::string layout_assignment(const Statement& statement);
   std::string printed(const Statement& statement);
 
   Context& context_;

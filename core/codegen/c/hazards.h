@@ -1,14 +1,14 @@
 #pragma once
 
 // Some of the references' C is right in most programs and wrong in a few. It is kept where it is right, and which case
-// holds is a fact of the whole program. So a first pass writes the plain text and notes what it meets, and in the few
-// programs with a hazard a second pass writes the careful text.
+// holds is a fact of the whole program. So a first walk fills the drafts with the plain text and notes what it meets,
+// and in the few programs with a hazard a second fills them with the careful text.
 
 #include <tsl/robin_set.h>
 
 #include <algorithm>
 
-#include "core/codegen/c/shifts.h"
+#include "core/residual/type.h"
 
 namespace hopacsota::core::codegen {
 
@@ -29,18 +29,18 @@ struct CHazards {
 
 /// What one pass has met.
 struct CSightings {
+  /// But for `negative_shifts`, which takes a walk of its own.
   CHazards hazards() const {
     return {.captures_freed = std::ranges::any_of(
                 capturing_closures, [&](residual::Type type) { return surrendered_closures.contains(type); }),
             .null_closures = has_null_closures,
             .elements_taken_twice = has_counted_array_literal,
-            .signed_order = orders_characters && has_high_bytes,
-            .negative_shifts = shifts.may_shift_negative()};
+            .signed_order = orders_characters && has_high_bytes};
   }
 
   /// The types of closures whose bodies use counted captures, and of those that a call takes from their owner.
   tsl::robin_set<residual::Type> capturing_closures, surrendered_closures;
-  ShiftWatch shifts;
+  bool has_signed_shift = false;
   bool has_null_closures = false;
   bool has_counted_array_literal = false;
   bool orders_characters = false;

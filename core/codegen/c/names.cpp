@@ -9,7 +9,11 @@ constexpr std::string_view digits = "0123456789";
 
 /// `words` has a space before and after each word.
 bool is_among(std::string_view word, std::string_view words) {
-  return words.find(' ' + std::string(word) + ' ') != std::string_view::npos;
+  for (std::size_t at = 1; (at = words.find(word, at)) != std::string_view::npos && at + word.size() < words.size();
+       ++at) {
+    if (words[at - 1] == ' ' && words[at + word.size()] == ' ') return true;
+  }
+  return false;
 }
 
 /// Names that end in a digit, and that our headers declare or a compiler knows without any.

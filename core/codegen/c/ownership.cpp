@@ -22,15 +22,20 @@ bool borrows_its_results(const Statement& statement) {
          statement.is(Builtin::array_index);
 }
 
-std::vector<CountChange> summed(std::vector<CountChange> changes) {
+void sum_by_variable(std::vector<CountChange>& changes) {
   std::ranges::sort(changes, {}, [](const CountChange& each) { return each.variable.bits; });
-  std::vector<CountChange> sums;
-  for (const CountChange& each : changes) {
-    if (sums.empty() || sums.back().variable.bits != each.variable.bits) sums.push_back({each.variable, 0});
-    sums.back().change += each.change;
+  std::size_t last = 0;
+  for (const CountChange& each : std::span(changes).subspan(1)) {
+    if (each.variable.bits == changes[last].variable.bits) {
+      changes[last].change += each.change;
+    } else {
+      changes[++last] = each;
+    }
   }
-  return sums;
+  changes.resize(last + 1);
 }
+
+std::uint64_t use_of(const Atom& variable, std::uint32_t statement) { return variable.bits << 32 | statement; }
 
 }  // namespace
 
@@ -44,34 +49,37 @@ bool is_counted(Type type) {
   }
 }
 
-Uses::Uses(Context& context, Block body) { add(context, body); }
+Uses::Uses(sched::Stack& stack, Block body) {
+  constexpr std::size_t usual_variables = 128;
+  is_used_.resize(usual_variables);
+  add(stack, body);
+  std::ranges::sort(counted_uses_);
+}
 
-void Uses::add(Context& context, Block block) {
-  std::vector<std::uint32_t> numbers;
-  context.for_each_statement(block, [&](const Statement& statement) {
-    numbers.push_back(next_++);
+void Uses::add(sched::Stack& stack, Block block) {
+  const std::size_t index = block_ends_.size();
+  block_ends_.emplace_back();
+  for (const Statement& statement : block) {
+    ++statements_;
     for (const Argument& argument : statement.arguments) {
       for (const Atom& atom : argument.atoms) {
-        if (atom.is_variable) uses_[atom.bits].push_back(numbers.back());
+        if (!atom.is_variable) continue;
+        if (atom.bits >= is_used_.size()) is_used_.resize(2 * atom.bits);
+        is_used_[atom.bits] = 1;
+        if (is_counted(atom.type)) counted_uses_.push_back(use_of(atom, statements_));
       }
     }
-    for (const Arm& arm : statement.arms) add(context, arm.block);
-  });
-  numbers.push_back(next_);
-  blocks_[sched::to_word(block.data())] = std::move(numbers);
+    for (const Arm& arm : statement.arms) stack.deeper([&] { add(stack, arm.block); });
+  }
+  block_ends_[index] = statements_ + 1;
 }
 
-std::optional<std::size_t> Uses::last_in(Block block, const Atom& variable) const {
-  const auto uses = uses_.find(variable.bits);
-  if (uses == uses_.end()) return std::nullopt;
-  const std::vector<std::uint32_t>& numbers = blocks_.at(sched::to_word(block.data()));
-  const auto after = std::ranges::lower_bound(uses->second, numbers.back());
-  if (after == uses->second.begin() || after[-1] < numbers.front()) return std::nullopt;
-  return std::ranges::upper_bound(numbers, after[-1]) - numbers.begin() - 1;
+std::uint32_t Uses::last_before(std::uint32_t end, const Atom& variable) const {
+  const auto after = std::ranges::lower_bound(counted_uses_, use_of(variable, end));
+  return after != counted_uses_.begin() && after[-1] > use_of(variable, 0) ? static_cast<std::uint32_t>(after[-1]) : 0;
 }
 
-Ownership::Ownership(const Uses& uses, Block block, Atoms owned, Atoms borrowed)
-    : uses_(uses), block_(block), releases_(block.size() + 1) {
+Ownership::Ownership(Uses& uses, Atoms owned, Atoms borrowed) : uses_(uses), end_(uses.enter_block()) {
   own(owned, false);
   own(borrowed, true);
 }
@@ -80,25 +88,34 @@ void Ownership::own(Atoms variables, bool is_borrowed) {
   for (const Atom& variable : variables) {
     if (!is_counted(variable.type)) continue;
     if (is_borrowed) pending_.push_back({variable, 1});
-    const std::optional<std::size_t> last_use = uses_.last_in(block_, variable);
-    releases_[last_use ? *last_use + 1 : index_].push_back(variable);
+    held_.push_back({uses_.last_before(end_, variable), variable});
+    std::push_heap(held_.begin(), held_.end());
   }
 }
 
-std::vector<CountChange> Ownership::advance() {
-  const Statement& statement = block_[index_];
-  std::vector<CountChange> changes = std::exchange(pending_, {});
-  for (const Atom& variable : releases_[index_++]) changes.push_back({variable, -1});
+std::span<const CountChange> Ownership::advance(const Statement& statement) {
+  const std::uint32_t number = uses_.enter_statement();
+  changes_.clear();
+  if (!pending_.empty()) changes_.swap(pending_);
+  for (; !held_.empty() && held_.front().last_use < number; held_.pop_back()) {
+    changes_.push_back({held_.front().variable, -1});
+    std::pop_heap(held_.begin(), held_.end());
+  }
+  if (statement.is_tail) {
+    for (const Held& each : held_) passed_on_.push_back(each.variable);
+  } else {
+    own(statement.results, borrows_its_results(statement));
+  }
   if (takes_its_arguments(statement)) {
     for (const Argument& argument : statement.arguments) {
       for (const Atom& atom : argument.atoms) {
-        if (atom.is_variable && is_counted(atom.type)) changes.push_back({atom, 1});
+        if (atom.is_variable && is_counted(atom.type)) changes_.push_back({atom, 1});
       }
     }
-    for (const Atom& variable : passed_on()) changes.push_back({variable, -1});
+    for (const Atom& variable : passed_on_) changes_.push_back({variable, -1});
   }
-  if (!statement.is_tail) own(statement.results, borrows_its_results(statement));
-  return summed(std::move(changes));
+  if (changes_.size() > 1) sum_by_variable(changes_);
+  return changes_;
 }
 
 }  // namespace hopacsota::core::codegen

@@ -4,8 +4,6 @@
 // after its last use. A call, a constructor or a return takes a reference to what it is given, and what a tail
 // statement's block still owns goes with it. Changes to one variable before one statement are summed.
 
-#include <tsl/robin_map.h>
-
 #include <vector>
 
 #include "core/codegen/context.h"
@@ -14,21 +12,31 @@ namespace hopacsota::core::codegen {
 
 bool is_counted(Type type);
 
-/// Where the variables of one function are used. Statements are numbered in the order that they are written.
+/// Where the variables of one function are used. Statements are numbered from 1 in the order that they are written.
 class Uses {
  public:
-  Uses(Context& context, Block body);
+  Uses(sched::Stack& stack, Block body);
 
-  /// The index of the last statement of the block that uses the variable, itself or in a block of its own.
-  std::optional<std::size_t> last_in(Block block, const Atom& variable) const;
+  bool is_used(const Atom& variable) const { return variable.bits < is_used_.size() && is_used_[variable.bits] != 0; }
+
+  // Whoever writes the function asks these in order, for each block and each statement.
+  /// The first number after the block.
+  std::uint32_t enter_block() { return block_ends_[blocks_entered_++]; }
+  std::uint32_t enter_statement() { return ++statements_entered_; }
+
+  /// The last statement before `end` that uses a counted variable, or 0.
+  std::uint32_t last_before(std::uint32_t end, const Atom& variable) const;
 
  private:
-  void add(Context& context, Block block);
+  void add(sched::Stack& stack, Block block);
 
-  std::uint32_t next_ = 0;
-  /// For each block, the numbers of its statements and then the first number after it.
-  tsl::robin_map<Word, std::vector<std::uint32_t>, WordHash> blocks_;
-  tsl::robin_map<Word, std::vector<std::uint32_t>, WordHash> uses_;
+  std::uint32_t statements_ = 0;
+  std::vector<std::uint32_t> block_ends_;
+  std::vector<std::uint8_t> is_used_;
+  /// Sorted. Each has a counted variable in its high half, and a statement in its low half.
+  std::vector<std::uint64_t> counted_uses_;
+  std::size_t blocks_entered_ = 0;
+  std::uint32_t statements_entered_ = 0;
 };
 
 struct CountChange {
@@ -39,22 +47,31 @@ struct CountChange {
 /// The changes of count in one block, statement by statement.
 class Ownership {
  public:
-  /// The block starts with a reference to each of `owned`, and takes one to each of `borrowed`.
-  Ownership(const Uses& uses, Block block, Atoms owned, Atoms borrowed);
+  /// The function's next block starts with a reference to each of `owned`, and takes one to each of `borrowed`.
+  Ownership(Uses& uses, Atoms owned, Atoms borrowed);
 
   /// Moves to the next statement, and returns what must change before it, by variable number.
-  std::vector<CountChange> advance();
-  /// What the blocks of the current statement start with.
-  Atoms passed_on() const { return index_ == block_.size() ? Atoms(releases_.back()) : Atoms(); }
+  std::span<const CountChange> advance(const Statement& statement);
+  /// What the blocks of a tail statement start with.
+  Atoms passed_on() const { return passed_on_; }
 
  private:
+  struct Held {
+    std::uint32_t last_use;
+    Atom variable;
+
+    /// So that the top of a heap is the first to be released.
+    bool operator<(const Held& other) const { return last_use > other.last_use; }
+  };
+
   void own(Atoms variables, bool is_borrowed);
 
-  const Uses& uses_;
-  Block block_;
-  std::size_t index_ = 0;
-  /// What to release before each statement, and last what is still owned at the end.
-  std::vector<std::vector<Atom>> releases_;
+  Uses& uses_;
+  std::uint32_t end_;
+  std::vector<Held> held_;
+  std::vector<Atom> passed_on_;
+  /// Before the current statement, and before the next.
+  std::vector<CountChange> changes_;
   std::vector<CountChange> pending_;
 };
 

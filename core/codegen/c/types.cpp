@@ -1,4 +1,4 @@
-// The names of C types, and how values of them are written and counted. Their definitions are in c_definitions.cpp.
+// The names of C types, and how values of them are written and counted. Their definitions are in definitions.cpp.
 
 #include "core/codegen/c/types.h"
 
@@ -29,11 +29,8 @@ std::string CTypes::name(Atoms atoms) {
 }
 
 std::string_view CTypes::variable_type(Type type) {
-  static constexpr std::array<std::string_view, primitive_count> primitives = {
-      "int8_t",   "int16_t", "int32_t", "int64_t", "uint8_t",  "uint16_t", "uint32_t",
-      "uint64_t", "float",   "double",  "bool",    "String *", "char"};
   if (type.is(Primitive::string)) define_string();
-  if (type.is(Sort::primitive)) return primitives[type.variant()];
+  if (type.is(Sort::primitive)) return c_primitive(type.primitive());
   return context_.remembered(type, [&] { return new_variable_type(type); });
 }
 
@@ -51,20 +48,27 @@ std::string CTypes::new_variable_type(Type type) {
   }
 }
 
-std::string CTypes::literal(Literal literal) {
+bool is_plain_literal(Literal literal) {
+  return is_float(literal.type) ? std::isfinite(literal.as_float()) : literal.type <= Primitive::boolean;
+}
+
+void write_plain_literal(Buffer& text, Literal literal) {
   static constexpr std::array<std::string_view, 10> suffixes = {"", "", "l", "ll", "u", "u", "ul", "ull", "f", ""};
-  if (literal.type == Primitive::boolean) return shown_text(literal);
+  if (literal.type == Primitive::boolean) return literal.bits != 0 ? text.add("true") : text.add("false");
+  // C has no negative literals, and no signed type holds the negation of this one.
+  if (literal.type == Primitive::i64 && literal.as_signed() == std::numeric_limits<std::int64_t>::min())
+    return text.add("INT64_MIN");
+  is_integer(literal.type) ? write_integer(text, literal) : text.add(float_text(literal));
+  text.add(suffixes[static_cast<std::size_t>(literal.type)]);
+}
+
+std::string CTypes::literal(Literal literal) {
+  if (is_plain_literal(literal)) return written([&](Buffer& text) { write_plain_literal(text, literal); });
   if (literal.type == Primitive::character) return character(literal);
   if (literal.type == Primitive::string) {
     define_string();
     return fmt::format("StringLit({}, {})", literal.as_string().text().size() + 1, string_constant(literal));
   }
-  const std::string_view suffix = suffixes[static_cast<std::size_t>(literal.type)];
-  // C has no negative literals, and no signed type holds the negation of this one.
-  if (literal.type == Primitive::i64 && literal.as_signed() == std::numeric_limits<std::int64_t>::min())
-    return "INT64_MIN";
-  if (is_integer(literal.type)) return bare_text(literal).append(suffix);
-  if (std::isfinite(literal.as_float())) return float_text(literal).append(suffix);
   seen_.needs_math = true;
   return fmt::format("{}HUGE_VAL{}", literal.as_float() < 0 ? "-" : "", literal.type == Primitive::f32 ? "F" : "");
 }
@@ -129,40 +133,18 @@ void CTypes::write_closure_head(Lines lines, std::string_view self, Type functio
                joined(argument, "", [&](const Atom& each) { return fmt::format(", {}", variable_type(each.type)); }));
 }
 
-std::string CTypes::count_change(Type type, std::string_view expression, int change) {
-  if (type.is(Sort::union_of) && type.union_layout() == UnionLayout::stack) {
-    const std::string once =
-        fmt::format("US{}{}(&({}));", change < 0 ? "Decref" : "Incref", union_number(type), expression);
-    std::string repeated;
-    for (int times = std::abs(change); times > 0; --times) repeated += once;
-    return repeated;
-  }
-  if (change == 1) return fmt::format("{}->refc++;", expression);
-  if (change > 1) return fmt::format("{}->refc += {};", expression, change);
-  switch (type.sort()) {
-    case Sort::union_of: return fmt::format("UHDecref{}({});", union_number(type), expression);
-    case Sort::array: return fmt::format("ArrayDecref{}({});", array_number(type.inner()), expression);
-    case Sort::layout: return fmt::format("{}Decref{}({});", layout_family(type), layout_number(type), expression);
-    case Sort::function:
-      return fmt::format(
-          fmt::runtime(expression.starts_with('*') ? "({0})->decref_fptr({0});" : "{0}->decref_fptr({0});"),
-          expression);
-    default: return fmt::format("StringDecref({});", expression);
-  }
-}
-
 std::string CTypes::count_changes(Atoms variables, std::string_view pattern, int change, bool may_be_unset) {
-  std::string text;
+  Buffer text;
   for (const Atom& variable : variables) {
     if (!is_counted(variable.type)) continue;
-    if (!text.empty()) text += ' ';
+    if (text.size() > 0) text.add(' ');
     const std::string expression = filled(pattern, [&](std::size_t) { return std::to_string(variable.bits); });
     // What releases any other pointer tests for null itself.
     if (may_be_unset && hazards_.null_closures && variable.type.is(Sort::function))
-      text += fmt::format("if ({} != NULL) ", expression);
-    text += count_change(variable.type, expression, change);
+      text.add("if (", expression, " != NULL) ");
+    write_count_change(text, variable.type, expression, change, [&](Type type) { text.add(number_of(type)); });
   }
-  return text;
+  return std::string(text.text());
 }
 
 std::vector<Type> CTypes::pointers_in(Type type) {

@@ -6,6 +6,17 @@
 
 namespace hopacsota::core::codegen {
 
+inline std::string_view c_primitive(Primitive type) {
+  static constexpr std::array<std::string_view, primitive_count> names = {
+      "int8_t",   "int16_t", "int32_t", "int64_t", "uint8_t",  "uint16_t", "uint32_t",
+      "uint64_t", "float",   "double",  "bool",    "String *", "char"};
+  return names[static_cast<std::size_t>(type)];
+}
+
+/// Whether writing it needs nothing else in the file, and cannot fail.
+bool is_plain_literal(Literal literal);
+void write_plain_literal(Buffer& text, Literal literal);
+
 /// Names C types. Each is defined, with the functions that make and release it, at its first mention.
 class CTypes {
  public:
@@ -29,10 +40,8 @@ class CTypes {
   /// The fields that every closure of a type starts with.
   void write_closure_head(Lines lines, std::string_view self, Type function);
 
-  /// The statement that changes the count of what the expression refers to.
-  std::string count_change(Type type, std::string_view expression, int change);
-  /// The same for each counted variable, where `pattern` has a hole for the variable's number. An element of a new
-  /// array is unset, and holds zeros.
+  /// As `write_count_change`, for each counted variable, where `pattern` has a hole for the variable's number. An
+  /// element of a new array is unset, and holds zeros.
   std::string count_changes(Atoms variables, std::string_view pattern, int change, bool may_be_unset = false);
   /// `FamilyDecrefN`, and before it the function that releases the fields.
   void write_release(Lines lines, std::string_view family, std::size_t number, Atoms fields);
@@ -44,7 +53,11 @@ class CTypes {
   /// For one primitive.
   void define_formatting();
 
-  std::size_t tuple_number(Atoms atoms);
+  std::size_t tuple_number(Atoms atoms) { return tuple_number(key_of(atoms)); }
+  /// By the interned types of its members.
+  std::size_t tuple_number(Word key);
+  /// Of a union, a layout or an array.
+  std::size_t number_of(Type type);
   std::size_t union_number(Type type);
   std::size_t layout_number(Type type);
   std::size_t array_number(Type element);
@@ -85,6 +98,32 @@ class CTypes {
 inline std::string_view layout_family(Type layout) { return layout.layout() == Layout::heap ? "Heap" : "Mut"; }
 /// `UH` or `US`.
 inline std::string_view union_family(Type cases) { return cases.union_layout() == UnionLayout::heap ? "UH" : "US"; }
+
+/// The statement that changes the count of what the expression refers to. `write_number` is as `CTypes::number_of`.
+template <class WriteNumber>
+void write_count_change(Buffer& text, Type type, std::string_view expression, int change, WriteNumber&& write_number) {
+  if (type.is(Sort::union_of) && type.union_layout() == UnionLayout::stack) {
+    for (int times = std::abs(change); times > 0; --times) {
+      change < 0 ? text.add("USDecref") : text.add("USIncref");
+      write_number(type);
+      text.add("(&(", expression, "));");
+    }
+    return;
+  }
+  if (change == 1) return text.add(expression, "->refc++;");
+  if (change > 1) return text.add(expression, "->refc += ", std::int64_t{change}, ';');
+  if (type.is(Sort::function)) {
+    expression.starts_with('*') ? text.add('(', expression, ')') : text.add(expression);
+    text.add("->decref_fptr");
+  } else if (type.is(Sort::primitive)) {
+    text.add("StringDecref");
+  } else {
+    text.add(type.is(Sort::union_of) ? "UH" : type.is(Sort::array) ? "Array" : layout_family(type), "Decref");
+    write_number(type);
+  }
+  text.add('(', expression, ");");
+}
+
 /// The variables that take these values, numbered from 0.
 std::vector<Atom> renumbered(Atoms atoms);
 /// `x->v0 = v0; x->v1 = v1;`, for the target `x->`.

@@ -16,15 +16,16 @@ bool is_assigned(const Statement& statement, std::size_t index) {
 
 }  // namespace
 
-void gather_assigned(Context& context, Block block, tsl::robin_set<Word>& variables) {
-  context.for_each_statement(block, [&](const Statement& statement) {
-    for (std::size_t index = 0; index < statement.arguments.size(); ++index) {
+void gather_assigned(sched::Stack& stack, Block block, tsl::robin_set<Word>& variables) {
+  for (const Statement& statement : block) {
+    const bool may_assign = statement.operation == Operation::macro || statement.is(Builtin::assign);
+    for (std::size_t index = 0; may_assign && index < statement.arguments.size(); ++index) {
       for (const Atom& atom : statement.atoms(index)) {
         if (atom.is_variable && is_assigned(statement, index)) variables.insert(atom.bits);
       }
     }
-    for (const Arm& arm : statement.arms) gather_assigned(context, arm.block, variables);
-  });
+    for (const Arm& arm : statement.arms) stack.deeper([&] { gather_assigned(stack, arm.block, variables); });
+  }
 }
 
 }  // namespace hopacsota::core::codegen

@@ -7,6 +7,6 @@
 namespace hopacsota::core::codegen {
 
 /// Adds the variables that an `Assign`, or a macro's `<-`, changes anywhere in the block.
-void gather_assigned(Context& context, Block block, tsl::robin_set<Word>& variables);
+void gather_assigned(sched::Stack& stack, Block block, tsl::robin_set<Word>& variables);
 
 }  // namespace hopacsota::core::codegen

@@ -8,17 +8,20 @@
 
 namespace hopacsota::core::codegen {
 
-std::string fsharp_literal(Literal literal) {
+void write_fsharp_literal(Buffer& text, Literal literal) {
   static constexpr std::array<std::string_view, 10> suffixes = {"y", "s", "", "L", "uy", "us", "u", "UL", "f", ""};
-  if (literal.type == Primitive::boolean) return shown_text(literal);
-  if (literal.type == Primitive::string) return quoted_string(literal.as_string().text());
-  if (literal.type == Primitive::character && literal.bits == 0) return R"('\000')";
-  if (literal.type == Primitive::character) return quoted_character(literal);
-  const std::string_view suffix = suffixes[static_cast<std::size_t>(literal.type)];
-  if (is_integer(literal.type)) return bare_text(literal).append(suffix);
-  if (std::isinf(literal.as_float()))
-    return std::string(literal.as_float() < 0 ? "-infinity" : "infinity").append(suffix);
-  return float_text(literal).append(suffix);
+  if (literal.type == Primitive::boolean) return literal.bits != 0 ? text.add("true") : text.add("false");
+  if (literal.type == Primitive::string) return write_quoted_string(text, literal.as_string().text());
+  if (literal.type == Primitive::character && literal.bits == 0) return text.add(R"('\000')");
+  if (literal.type == Primitive::character) return text.add(quoted_character(literal));
+  if (is_integer(literal.type)) {
+    write_integer(text, literal);
+  } else if (std::isinf(literal.as_float())) {
+    text.add(std::string_view(literal.as_float() < 0 ? "-infinity" : "infinity"));
+  } else {
+    text.add(float_text(literal));
+  }
+  text.add(suffixes[static_cast<std::size_t>(literal.type)]);
 }
 
 std::string fsharp_identifier(Name name) {
@@ -29,10 +32,7 @@ std::string fsharp_identifier(Name name) {
 }
 
 std::string_view FsharpTypes::name(Type type) {
-  static constexpr std::array<std::string_view, primitive_count> primitives = {
-      "int8",   "int16",   "int32", "int64", "uint8",  "uint16", "uint32",
-      "uint64", "float32", "float", "bool",  "string", "char"};
-  if (type.is(Sort::primitive)) return primitives[type.variant()];
+  if (type.is(Sort::primitive)) return fsharp_primitives[type.variant()];
   return context_.remembered(type, [&]() -> std::string {
     const Atoms variables = context_.variables_of(type);
     if (variables.empty()) return "unit";
@@ -46,7 +46,8 @@ std::string FsharpTypes::piece(lowered::PieceKind kind, Word content) {
   if (kind == lowered::PieceKind::text) return std::string(Name::from_word(content).text());
   const Type type(content);
   if (kind == lowered::PieceKind::type) return std::string(name(type));
-  return type.is(Sort::symbol) ? std::string(type.symbol().text()) : fsharp_literal(type.literal());
+  if (type.is(Sort::symbol)) return std::string(type.symbol().text());
+  return written([&](Buffer& text) { write_fsharp_literal(text, type.literal()); });
 }
 
 std::string FsharpTypes::variable_type(Type type) {
@@ -67,8 +68,8 @@ void FsharpTypes::require_function(Type type) {
     context_.refuse(type);
 }
 
-std::string FsharpTypes::case_suffix(Type type, std::size_t index) const {
-  if (!context_.input().dialect.uses_source_names) return std::to_string(index);
+std::string case_suffix(const Dialect& dialect, Type type, std::size_t index) {
+  if (!dialect.uses_source_names) return std::to_string(index);
   const residual::Field& field = type.shape().fields()[index];
   std::string name = fsharp_identifier(field.name);
   if (name.empty()) return std::to_string(field.rank);
@@ -110,8 +111,8 @@ std::string FsharpTypes::union_name(Type type) {
       const std::string payload = joined(fields, " * ", [&](const Atom& field) {
         return (on_heap ? "" : fmt::format("f{}_{} : ", index, field.bits)).append(name(field.type));
       });
-      lines.indented().format("| {}_{}{}{}", named(number), case_suffix(type, index), fields.empty() ? "" : " of ",
-                              payload);
+      lines.indented().format("| {}_{}{}{}", named(number), case_suffix(context_.input().dialect, type, index),
+                              fields.empty() ? "" : " of ", payload);
     }
     add_definition(text);
   }));

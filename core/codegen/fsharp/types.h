@@ -4,7 +4,13 @@
 
 namespace hopacsota::core::codegen {
 
-std::string fsharp_literal(Literal literal);
+inline constexpr std::array<std::string_view, primitive_count> fsharp_primitives = {
+    "int8",   "int16",   "int32", "int64", "uint8",  "uint16", "uint32",
+    "uint64", "float32", "float", "bool",  "string", "char"};
+
+void write_fsharp_literal(Buffer& text, Literal literal);
+/// What follows a union's name and a `_`.
+std::string case_suffix(const Dialect& dialect, Type type, std::size_t index);
 /// The name with `_` for what is no ASCII letter or digit; or nothing, if it has none of those.
 std::string fsharp_identifier(Name name);
 
@@ -20,8 +26,6 @@ class FsharpTypes {
 
   const std::string& definitions() const { return definitions_; }
 
-  /// What follows the union's name and a `_`.
-  std::string case_suffix(Type type, std::size_t index) const;
   void require_function(Type type);
 
  private:

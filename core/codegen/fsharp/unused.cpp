@@ -61,7 +61,7 @@ bool branches(const Statement& statement) {
 /// Walks backwards. A variable's number is used once in a body, so one set serves all its blocks.
 class Sweep {
  public:
-  Sweep(Context& context, sched::Arena& arena) : context_(context), arena_(arena) {}
+  Sweep(sched::Stack& stack, sched::Arena& arena) : stack_(stack), arena_(arena) {}
 
   Block block(Block whole) {
     std::vector<Statement> kept;
@@ -89,13 +89,13 @@ class Sweep {
   template <class Change>
   std::span<const Arm> with_blocks(std::span<const Arm> arms, const Change& change) {
     std::vector<Arm> changed(arms.begin(), arms.end());
-    for (Arm& arm : changed) arm.block = context_.deeper([&] { return change(arm.block); });
+    for (Arm& arm : changed) arm.block = stack_.deeper([&] { return change(arm.block); });
     return arena_.copy(changed);
   }
 
   bool is_pure_statement(const Statement& statement) {
     if (branches(statement)) {
-      return context_.deeper([&] {
+      return stack_.deeper([&] {
         return std::ranges::all_of(statement.arms, [&](const Arm& arm) {
           return std::ranges::all_of(arm.block, [&](const Statement& each) { return is_pure_statement(each); });
         });
@@ -109,7 +109,7 @@ class Sweep {
   /// Whether every way through the statement ends by listing its results.
   bool can_narrow(const Statement& statement, std::size_t count) {
     if (statement.operation == Operation::give) return statement.atoms(0).size() == count;
-    return branches(statement) && context_.deeper([&] {
+    return branches(statement) && stack_.deeper([&] {
       return std::ranges::all_of(statement.arms, [&](const Arm& arm) { return can_narrow(arm.block.back(), count); });
     });
   }
@@ -134,15 +134,15 @@ class Sweep {
     return statement;
   }
 
-  Context& context_;
+  sched::Stack& stack_;
   sched::Arena& arena_;
   tsl::robin_set<Word> used_;
 };
 
 }  // namespace
 
-Block without_unused_bindings(Context& context, sched::Arena& arena, Block block) {
-  return Sweep(context, arena).block(block);
+Block without_unused_bindings(sched::Stack& stack, sched::Arena& arena, Block block) {
+  return Sweep(stack, arena).block(block);
 }
 
 }  // namespace hopacsota::core::codegen
