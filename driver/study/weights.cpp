@@ -53,9 +53,10 @@ sim::SerialWork serial_work_of(const core::Probe& probe, const sched::Execution&
           .after = {{"drafts", root.drafting_steps},
                     {"numbering", root.holes, root.functions, root.searched_statements},
                     {"naming", root.bytes},
+                    {"joining", written},
                     {"searching", probe.searched_bytes / kibibyte},
                     {"clearing", probe.source_bytes / kibibyte, bodies},
-                    {"writing", written, 1}}};
+                    {"writing", 0, 1}}};
 }
 
 }  // namespace

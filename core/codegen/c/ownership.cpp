@@ -39,16 +39,6 @@ std::uint64_t use_of(const Atom& variable, std::uint32_t statement) { return var
 
 }  // namespace
 
-bool is_counted(Type type) {
-  switch (type.sort()) {
-    case Sort::union_of:
-    case Sort::array: return true;
-    case Sort::function: return type.form() == FunctionForm::plain;
-    case Sort::layout: return type.layout() != Layout::stack_mutable;
-    default: return type.is(Primitive::string);
-  }
-}
-
 Uses::Uses(sched::Stack& stack, Block body) {
   constexpr std::size_t usual_variables = 128;
   is_used_.resize(usual_variables);
@@ -93,8 +83,7 @@ void Ownership::own(Atoms variables, bool is_borrowed) {
   }
 }
 
-std::span<const CountChange> Ownership::advance(const Statement& statement) {
-  const std::uint32_t number = uses_.enter_statement();
+std::span<const CountChange> Ownership::changes_before(const Statement& statement, std::uint32_t number) {
   changes_.clear();
   if (!pending_.empty()) changes_.swap(pending_);
   for (; !held_.empty() && held_.front().last_use < number; held_.pop_back()) {

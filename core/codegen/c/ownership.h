@@ -4,13 +4,23 @@
 // after its last use. A call, a constructor or a return takes a reference to what it is given, and what a tail
 // statement's block still owns goes with it. Changes to one variable before one statement are summed.
 
+#include <algorithm>
 #include <vector>
 
 #include "core/codegen/context.h"
 
 namespace hopacsota::core::codegen {
 
-bool is_counted(Type type);
+inline bool is_counted(Type type) {
+  switch (type.sort()) {
+    case Sort::primitive: return type.primitive() == Primitive::string;
+    case Sort::union_of:
+    case Sort::array: return true;
+    case Sort::function: return type.form() == FunctionForm::plain;
+    case Sort::layout: return type.layout() != Layout::stack_mutable;
+    default: return false;
+  }
+}
 
 /// Where the variables of one function are used. Statements are numbered from 1 in the order that they are written.
 class Uses {
@@ -18,6 +28,8 @@ class Uses {
   Uses(sched::Stack& stack, Block body);
 
   bool is_used(const Atom& variable) const { return variable.bits < is_used_.size() && is_used_[variable.bits] != 0; }
+
+  bool has_counted() const { return !counted_uses_.empty(); }
 
   // Whoever writes the function asks these in order, for each block and each statement.
   /// The first number after the block.
@@ -51,7 +63,13 @@ class Ownership {
   Ownership(Uses& uses, Atoms owned, Atoms borrowed);
 
   /// Moves to the next statement, and returns what must change before it, by variable number.
-  std::span<const CountChange> advance(const Statement& statement);
+  std::span<const CountChange> advance(const Statement& statement) {
+    const std::uint32_t number = uses_.enter_statement();
+    // Many functions count nothing at all.
+    const bool is_idle =
+        held_.empty() && !uses_.has_counted() && std::ranges::none_of(statement.results, is_counted, &Atom::type);
+    return is_idle ? std::span<const CountChange>() : changes_before(statement, number);
+  }
   /// What the blocks of a tail statement start with.
   Atoms passed_on() const { return passed_on_; }
 
@@ -64,6 +82,7 @@ class Ownership {
     bool operator<(const Held& other) const { return last_use > other.last_use; }
   };
 
+  std::span<const CountChange> changes_before(const Statement& statement, std::uint32_t number);
   void own(Atoms variables, bool is_borrowed);
 
   Uses& uses_;
