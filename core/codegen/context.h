@@ -66,7 +66,7 @@ class Context {
 
   /// The number of the function that a statement calls, which is the next of those that the counter counts.
   std::size_t next_number(std::size_t& counter, const Statement& call) {
-    return numberer_ != nullptr ? numberer_->number(*call.callee().binding, counter++) : counter++;
+    return output_number(numberer_, call.callee(), counter++);
   }
 
   /// A copy that lasts as long as the engine.

@@ -34,6 +34,7 @@ sim::Weights spiral_weights() {
       {"drafts",       "code generation", 120,     3'000,     0},
       {"numbering",    "code generation", 110,     500,       20},
       {"naming",       "code generation", 30,      0,         0},
+      {"joining",      "code generation", 300,     0,         0},
       {"searching",    "code generation", 10'000,  0,         0},
       {"merge",        "merge",           0,       545,       74},
       {"clearing",     "clearing away",   117,     892,       0},
