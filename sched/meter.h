@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 #include "sched/kind.h"
@@ -34,6 +33,7 @@ class Meter {
   struct Reading {
     std::uint64_t steps = 0;
     std::uint64_t bytes = 0;
+    bool is_aside = false;
   };
 
   explicit Meter(Totals most = {}) : most_(most) {}
@@ -46,26 +46,22 @@ class Meter {
     return totals_.bodies > most_.bodies || totals_.steps > most_.steps || totals_.bytes > most_.bytes;
   }
 
-  void open_root() {
-    open_.assign(1, {});
-    is_aside_ = is_in_unmetered_ = false;
-  }
+  void open_root() { open_.assign(1, {}); }
 
   /// The key must last as long as the engine.
   void open(Reading caller, const PathStep& step) {
-    is_aside_ = is_in_unmetered_ = !step.kind->is_metered();
+    is_aside_ = !step.kind->is_metered();
+    if (!is_aside_) update(caller);
+    open_.push_back({.is_aside = is_aside_});
     if (is_aside_) return;
-    update(caller);
-    open_.emplace_back();
     ++totals_.bodies;
     totals_.bytes += step.key.size_bytes();
     if (most_.bodies != UINT64_MAX) opened_.push_back(step);
   }
 
   void close(Reading ended) {
-    is_aside_ = std::exchange(is_in_unmetered_, false);
-    if (is_aside_) return;
-    update(ended);
+    is_aside_ = open_.back().is_aside;
+    if (!is_aside_) update(ended);
     open_.pop_back();
   }
 
@@ -80,8 +76,7 @@ class Meter {
   Totals totals_{0, 0, 0};
   std::vector<Reading> open_;
   std::vector<PathStep> opened_;
-  /// A body that is not metered is open; and it is that, or the last to have closed.
-  bool is_in_unmetered_ = false;
+  /// The last body to open or close is not metered.
   bool is_aside_ = false;
 };
 

@@ -66,7 +66,7 @@ class Context {
 
   /// The number of the function that a statement calls, which is the next of those that the counter counts.
   std::size_t next_number(std::size_t& counter, const Statement& call) {
-    return output_number(numberer_, call.callee(), counter++);
+    return numberer_ != nullptr ? numberer_->number(*call.callee().binding, counter++) : counter++;
   }
 
   /// A copy that lasts as long as the engine.
@@ -152,7 +152,8 @@ class Context {
  private:
   const Input& input_;
   sched::Stack& stack_;
-  sched::Numberer* numberer_ = sched::numberer_of(input_.body);
+  /// As in `sched::output_number`, but looked for only once.
+  sched::Numberer* numberer_ = dynamic_cast<sched::Numberer*>(&input_.body);
   Output output_;
   tsl::robin_map<Type, Atoms> variables_;
   tsl::robin_map<Type, std::string_view> names_;

@@ -13,12 +13,10 @@ class Numberer {
   ~Numberer() = default;
 };
 
-/// Null unless a fault is injected.
-inline Numberer* numberer_of(Body& body) { return dynamic_cast<Numberer*>(&body); }
-
 /// The number that names a body in the output: `met`, the count of those that the caller's own traversal met before.
 template <class Result>
-std::size_t output_number(Numberer* numberer, Label<Result> label, std::size_t met) {
+std::size_t output_number(Body& body, Label<Result> label, std::size_t met) {
+  auto* numberer = dynamic_cast<Numberer*>(&body);
   return numberer != nullptr ? numberer->number(*label.binding, met) : met;
 }
 

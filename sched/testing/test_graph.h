@@ -185,8 +185,7 @@ class ListingKind final : public Kind<std::string> {
     for (std::size_t index = 0; index < met.size(); ++index) {
       text += met[index]->text;
       for (const Label<Residual> callee : met[index]->callees) {
-        const auto [number, is_new] =
-            numbers.try_emplace(callee.binding, output_number(numberer_of(body), callee, numbers.size()));
+        const auto [number, is_new] = numbers.try_emplace(callee.binding, output_number(body, callee, numbers.size()));
         if (is_new) met.push_back(&body.result(callee));
         text += fmt::format(" #{}", number->second);
       }
