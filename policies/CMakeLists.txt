@@ -1,4 +1,4 @@
-hopacsota_component(policies LINKS hopacsota_sched TBB::tbb TEST_LINKS hopacsota_os)
+hopacsota_component(policies LINKS hopacsota_os hopacsota_sched TBB::tbb)
 
 # oneTBB's headers belong with its library, which is not instrumented: half of each handover would look like a race.
 if(HOPACSOTA_SANITIZE STREQUAL "thread")

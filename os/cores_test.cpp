@@ -1,4 +1,4 @@
-#include "policies/cores.h"
+#include "os/cores.h"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 
 #include "os/scratch_folder.h"
 
-namespace hopacsota::policies {
+namespace hopacsota::os {
 namespace {
 
 std::size_t quota_with(const std::string& membership, const std::map<std::string, std::string>& groups) {
@@ -45,4 +45,4 @@ TEST(CpuQuota, MayBeAbsent) {
 }
 
 }  // namespace
-}  // namespace hopacsota::policies
+}  // namespace hopacsota::os

@@ -1,14 +1,13 @@
-#include "policies/cores.h"
+#include "os/cores.h"
 
-#include <oneapi/tbb/info.h>
+#include <sched.h>
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <string>
 
-#include "policies/policies.h"
-
-namespace hopacsota::policies {
+namespace hopacsota::os {
 namespace {
 
 /// Control groups of version 2 keep both numbers in one file. No quota is spelled `max` there, and -1 in version 1.
@@ -39,9 +38,11 @@ std::size_t cpu_quota(const std::filesystem::path& root) {
   return least;
 }
 
-std::size_t core_count() {
+std::size_t usable_cores() {
   static const std::size_t quota = cpu_quota();
-  return std::min({static_cast<std::size_t>(oneapi::tbb::info::default_concurrency()), quota, most_workers});
+  std::array<cpu_set_t, 8> cores{};
+  sched_getaffinity(0, sizeof cores, cores.data());
+  return std::clamp<std::size_t>(CPU_COUNT_S(sizeof cores, cores.data()), 1, quota);
 }
 
-}  // namespace hopacsota::policies
+}  // namespace hopacsota::os
