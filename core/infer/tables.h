@@ -27,7 +27,11 @@ class ArenaList {
     capacity_ = count;
   }
   void add(const T& element, sched::Arena& arena) {
-    if (size_ == capacity_) reserve(2 * size_ + 1, arena);
+    if (capacity_ == 0) {
+      first_ = arena.array<T>(capacity_ = 1).data();
+    } else if (size_ == capacity_) {
+      reserve(2 * size_, arena);
+    }
     new (first_ + size_++) T(element);
   }
 

@@ -6,8 +6,6 @@
 namespace hopacsota::core::lowered {
 namespace {
 
-/// A piece takes jobs while it has at most so many nodes of syntax; a larger definition is alone.
-constexpr std::size_t nodes_per_piece = 400;
 /// Room that few pieces outgrow.
 constexpr std::size_t room_per_node = 32;
 constexpr std::size_t room_per_piece = 256;
@@ -71,13 +69,20 @@ void Linker::reach_instances(const infer::Global& global) {
   }
 }
 
-const Order* Linker::next_order(bool is_urgent, sched::Arena& arena) {
+const Order* Linker::next_order(sched::Arena& arena) {
+  // Pieces that are under way together cannot share their large types.
+  constexpr std::size_t most_under_way = 128;
+  // With fewer, jobs do not wait for company.
+  constexpr std::size_t enough_under_way = 4;
+  if (under_way_ == most_under_way) return nullptr;
   if (!outgrown_.empty()) {
     const auto [order, result] = outgrown_.front();
     outgrown_.pop_front();
     return place_order(order->jobs, result->piece.extent(), arena);
   }
-  if (waiting_nodes_ == 0 || (waiting_nodes_ < nodes_per_piece && !is_urgent)) return nullptr;
+  // Small pieces start sooner, and large ones cost less. A definition that is larger than this is alone.
+  const std::size_t nodes_per_piece = 128 + 8 * under_way_;
+  if (waiting_nodes_ == 0 || (waiting_nodes_ < nodes_per_piece && under_way_ >= enough_under_way)) return nullptr;
   const std::size_t first = next_job_;
   std::size_t nodes = 0;
   do {
@@ -89,6 +94,7 @@ const Order* Linker::next_order(bool is_urgent, sched::Arena& arena) {
 }
 
 const Order* Linker::place_order(std::span<const Job> jobs, std::size_t room, sched::Arena& arena) {
+  ++under_way_;
   const std::size_t origin = std::exchange(end_, end_ + room);
   if (end_ + Slots::bytes > UINT32_MAX) throw std::length_error("the lowered program would take 4 GiB or more");
   // Each list is a copy, so a new one waits until it is longer by some share.
@@ -102,6 +108,7 @@ const Order* Linker::place_order(std::span<const Job> jobs, std::size_t room, sc
 }
 
 void Linker::take(const Order& order, const Lowered& result) {
+  --under_way_;
   for (const infer::Global* global : result.mentions) reach(*global);
   if (result.piece.extent() > order.room) {
     outgrown_.push_back({&order, &result});

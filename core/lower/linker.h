@@ -25,8 +25,8 @@ class Linker {
 
   TermId reach(const infer::Global& global);
 
-  /// None if no job waits; or, unless `is_urgent`, if they are too few for a piece. It lasts as long as the arena.
-  const Order* next_order(bool is_urgent, sched::Arena& arena);
+  /// None if no job waits, or if it is better to wait for a result. An order lasts as long as the arena.
+  const Order* next_order(sched::Arena& arena);
   /// Results must come in the sequence of their orders, and last until `finish`.
   void take(const Order& order, const Lowered& result);
   Code finish() &&;
@@ -59,6 +59,8 @@ class Linker {
   /// The first job that is in no order, and the size of those from there on.
   std::size_t next_job_ = 0;
   std::size_t waiting_nodes_ = 0;
+  /// The orders whose results it has not taken.
+  std::size_t under_way_ = 0;
   std::deque<Done> outgrown_;
   std::vector<Done> done_;
   std::size_t end_;

@@ -145,15 +145,9 @@ class Analyzer {
 
   /// Takes results in the order of their forks, so that no schedule changes what goes in a piece. Returns their size.
   std::size_t lower_pieces(lowered::Linker& linker) {
-    // With fewer pieces under way, jobs do not wait for company.
-    constexpr std::size_t enough = 4;
-    // Pieces that are under way together cannot share their large types.
-    constexpr std::size_t most = 128;
     std::size_t bytes = 0;
     for (std::deque<const lowered::Order*> forked;; forked.pop_front()) {
-      while (forked.size() < most) {
-        const lowered::Order* order = linker.next_order(forked.size() < enough, body_.lasting());
-        if (order == nullptr) break;
+      while (const lowered::Order* order = linker.next_order(body_.lasting())) {
         tally_.add(order->jobs.size() * front::weight::linked_job);
         cells_.lower.fork(body_, *order);
         forked.push_back(order);

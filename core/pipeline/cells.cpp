@@ -77,7 +77,7 @@ ParsedFile Cells::run_parse(sched::Body& body, const package::File& file) const 
 
 std::vector<const syntax::Ast*> Cells::parse_in_parts(sched::Body& body, Tally& tally, const package::File& file,
                                                       const SourceFile& source) const {
-  constexpr std::size_t bytes_per_part = 8192;
+  constexpr std::size_t bytes_per_part = 4096;
   const std::vector<syntax::Range> ranges =
       syntax::parts_of(source.text, bytes_per_part, *options_.dialect, names_, body.stack());
   if (ranges.size() == 1) return {};

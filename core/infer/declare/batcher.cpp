@@ -8,8 +8,10 @@ namespace hopacsota::core::infer {
 namespace {
 
 /// A batch takes definitions while it has at most so many nodes of syntax; a larger definition is alone. Larger batches
-/// wait for each other without need, and smaller ones cost more than they hold.
-constexpr std::size_t nodes_per_batch = 400;
+/// wait for each other without need, which a small package feels most, and smaller ones cost more than they hold.
+std::size_t nodes_per_batch(std::size_t earlier_batches) {
+  return std::min<std::size_t>(128 + 2 * earlier_batches, 400);
+}
 
 }  // namespace
 
@@ -52,7 +54,7 @@ std::size_t Batcher::find_reaches(const ParsedSource& file) {
 BatchPlace Batcher::add(const Task& task, std::size_t statement) {
   std::size_t nodes = 0;
   for (const syntax::Definition& definition : task.definitions) nodes += definition.node_count();
-  if (nodes_ + nodes > nodes_per_batch && statement >= free_from_) end_batch();
+  if (nodes_ + nodes > nodes_per_batch(package_.batches.size()) && statement >= free_from_) end_batch();
   if (batch_ == nullptr) {
     batch_ = package_.arena.make<Batch>(&package_, static_cast<std::uint32_t>(package_.batches.size()), source_, layer_,
                                         task.ast->top_down);
