@@ -69,6 +69,14 @@ class Drafts(ProgramTest):
             self.hopacsota(*build, "--max-bodies", bodies, "--max-build-steps", found["work"])
             self.assertIn("specializations", self.hopacsota(*build, "--max-bodies", bodies - 1, code=1).stderr)
 
+    def test_a_type_may_declare_the_variable_of_a_c_macro(self):
+        source = 'nominal cells = $"int \\\\v[3]"\nnominal minus = $"-1"\n'
+        source += 'let inner () : i32 =\n    inl a = $"`cells" : i32\n    $"!a-`minus"\n'
+        source += 'inl main () : i32 = inner () + $"0 - `minus"\n'
+        text = self.hopacsota("build", self.package(source), "--backend", "c", "-o", "-").stdout
+        self.assertIn("    int v0[3];\n    int32_t v1;\n    v1 = v0-(-1);\n", text)
+        self.assertEqual(text.count("inner0("), 2)
+
     def test_a_sign_is_kept_apart_from_an_operator_that_ends_a_type(self):
         source = 'nominal less = $"a<b>"\nnominal minus = $"-1"\n'
         source += 'inl main () : i32 =\n    inl n = -2i32\n    $"`less!n x-`minus (`minus)"\n'

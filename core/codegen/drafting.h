@@ -72,6 +72,7 @@ class Functions {
     return indices_.find(kind_.as_drafted(residual::Callee::of(call)).word)->second;
   }
   const residual::Specialization& operator[](std::size_t index) const { return *functions_[index].code; }
+  residual::Callee callee(std::size_t index) const { return {callees_[index]}; }
   /// Waits for it, if it is not ready.
   Draft draft(std::size_t index);
 

@@ -26,7 +26,32 @@ struct Spot {
 /// Its name is known, and nothing has to be defined for it.
 bool is_built_in(Type type) { return type.is(Sort::primitive) && type.primitive() != Primitive::string; }
 
-bool is_plain(const Atom& atom) { return atom.is_variable || is_plain_literal(atom.literal()); }
+/// What stands for a variable that a macro declares.
+constexpr std::string_view variable_mark = "\\v";
+
+bool is_simple_literal(Literal literal) {
+  if (literal.type == Primitive::string) return literal.as_string().text().find('\\') == std::string_view::npos;
+  return !(is_signed_integer(literal.type) || is_float(literal.type)) || literal.as_signed() >= 0;
+}
+
+/// Whether it can be drafted piece by piece: only its own text has a `\v`, and no sign may need parentheses. The names
+/// of types are taken on trust, or not at all.
+bool is_simple_macro(const Statement& macro, bool trusts_types) {
+  return std::ranges::all_of(macro.arguments, [&](const Argument& piece) {
+    switch (piece.kind) {
+      case lowered::PieceKind::text: return !piece.text().text().ends_with('\\');
+      case lowered::PieceKind::type: return trusts_types || is_built_in(piece.type());
+      case lowered::PieceKind::type_literal:
+        if (piece.type().is(Sort::symbol)) return is_simple_in_macro(piece.type().symbol().text());
+        return is_plain_literal(piece.type().literal()) && is_simple_literal(piece.type().literal());
+      default:
+        return std::ranges::all_of(
+            piece.atoms, [](const Atom& atom) { return atom.is_variable || is_simple_literal(atom.literal()); });
+    }
+  });
+}
+
+bool has_mark(std::string_view text) { return text.find(variable_mark) != std::string_view::npos; }
 
 /// The expressions, which need no more than their statement.
 class CTerms {
@@ -52,7 +77,8 @@ class CTerms {
 
   void atom(const Atom& atom) {
     if (atom.is_variable) return out_.add(VariableName{atom.bits});
-    is_plain(atom) ? write_plain_literal(out_, atom.literal()) : out_.hole(CHole::literal, sched::to_word(&atom));
+    is_plain_literal(atom.literal()) ? write_plain_literal(out_, atom.literal())
+                                     : out_.hole(CHole::literal, sched::to_word(&atom));
   }
   void list(Atoms atoms) {
     out_.each(atoms, ", ", [&](const Atom& each) { atom(each); });
@@ -87,40 +113,17 @@ class CTerms {
     }
   }
 
-  /// Writes a macro's text, unless a piece of it needs the walk.
-  bool plain_macro(const Statement& statement, Buffer& text) {
-    for (const Argument& piece : statement.arguments) {
-      const std::size_t start = text.size();
-      if (!plain_piece(piece, text)) return false;
-      if (piece.kind != lowered::PieceKind::text && text.text().substr(start).starts_with('-') && start > 0 &&
-          text.text()[start - 1] == '-')
-        return false;
-    }
-    return true;
+  /// A piece of a simple macro that is not its text.
+  void piece(const Argument& piece) {
+    if (piece.kind == lowered::PieceKind::term) return value(piece.atoms);
+    if (piece.kind == lowered::PieceKind::spliced_term) return list(piece.atoms);
+    const Type type = piece.type();
+    if (piece.kind == lowered::PieceKind::type_literal)
+      return type.is(Sort::symbol) ? out_.add(type.symbol().text()) : write_plain_literal(out_, type.literal());
+    is_built_in(type) ? any_type(type) : out_.hole(CHole::type_in_macro, type.word());
   }
 
  private:
-  static bool plain_piece(const Argument& piece, Buffer& text) {
-    using lowered::PieceKind;
-    if (piece.kind == PieceKind::text) {
-      text.add(piece.text().text());
-    } else if (piece.kind == PieceKind::type) {
-      if (!is_built_in(piece.type())) return false;
-      text.add(c_primitive(piece.type().primitive()));
-    } else if (piece.kind == PieceKind::type_literal) {
-      if (piece.type().is(Sort::symbol) || !is_plain_literal(piece.type().literal())) return false;
-      write_plain_literal(text, piece.type().literal());
-    } else {
-      if (piece.kind == PieceKind::term && piece.atoms.size() > 1) return false;
-      for (const Atom& atom : piece.atoms) {
-        if (!is_plain(atom)) return false;
-        if (&atom != piece.atoms.data()) text.add(", ");
-        atom.is_variable ? text.add(VariableName{atom.bits}) : write_plain_literal(text, atom.literal());
-      }
-    }
-    return true;
-  }
-
   void arguments(Atoms atoms) {
     out_.add('(');
     list(atoms);
@@ -212,9 +215,51 @@ class CTerms {
 /// The statements of one function.
 class CDrafter {
  public:
-  CDrafter(const Desk& desk, Block body, residual::Callee self = {})
-      : desk_(desk), out_(desk.sheet), terms_(desk), uses_(desk.stack, body), self_(self) {}
+  CDrafter(const Desk& desk, Block body, residual::Callee self, bool trusts_types)
+      : desk_(desk),
+        out_(desk.sheet),
+        terms_(desk),
+        uses_(desk.stack, body),
+        self_(self),
+        trusts_types_(trusts_types) {}
 
+  void write_function(const Specialization& function, Atoms owned_captures) {
+    if (self_.role() == residual::Role::method || self_.role() == residual::Role::condition)
+      return write_method(function);
+    for (const Atom& variable : function.parameters) {
+      if (is_counted(variable.type) && uses_.is_used(variable)) out_.hole(CHole::capture, sched::to_word(&variable));
+    }
+    std::vector<Atom> owned(owned_captures.begin(), owned_captures.end());
+    owned.insert(owned.end(), function.argument.begin(), function.argument.end());
+    write_statements(function.block, owned);
+  }
+
+  /// A macro with a `\v` for each variable of its result declares them itself. `write` is given what writes its text.
+  template <class Write>
+  void write_macro(Indent indent, const Statement& statement, bool has_marks, Write&& write) {
+    std::size_t marks = 0;
+    const auto write_text = [&](std::string_view text) {
+      for (std::size_t at = 0; has_marks && (at = text.find(variable_mark)) != std::string_view::npos; ++marks) {
+        out_.add(text.substr(0, at));
+        if (marks < statement.results.size()) out_.add(VariableName{statement.results[marks].bits});
+        text.remove_prefix(at + variable_mark.size());
+      }
+      out_.add(text);
+    };
+    if (!has_marks) {
+      write_declarations(indent, statement.results);
+      return write_result(indent, statement.results, [&] { write(write_text); });
+    }
+    for (const Atom& variable : statement.results) {
+      if (!is_built_in(variable.type)) out_.hole(CHole::mentioned_variable_type, variable.type.word());
+    }
+    out_.add(indent);
+    write(write_text);
+    out_.add(";\n");
+    if (marks != statement.results.size()) out_.hole(CHole::malformed_macro, marks);
+  }
+
+ private:
   void write_method(const Specialization& method) {
     parameters_ = method.parameters;
     terms_.any_type(method.type);
@@ -229,36 +274,19 @@ class CDrafter {
     out_.add("}\n");
   }
 
-  void note_captures(const Specialization& closure) {
-    for (const Atom& variable : closure.parameters) {
-      if (is_counted(variable.type) && uses_.is_used(variable)) out_.hole(CHole::capture, sched::to_word(&variable));
-    }
-  }
-
   void write_statements(Block body, Atoms owned) { write_block(Indent().deeper(), body, std::nullopt, owned, {}); }
 
-  /// A macro with a `\v` for each variable of its result declares them itself.
-  void write_macro(Indent indent, const Statement& statement, std::string_view text) {
-    constexpr std::string_view mark = "\\v";
-    if (text.find(mark) == std::string_view::npos) {
-      write_declarations(indent, statement.results);
-      return write_result(indent, statement.results, [&] { out_.add(text); });
-    }
-    for (const Atom& variable : statement.results) {
-      if (!is_built_in(variable.type)) out_.hole(CHole::mentioned_variable_type, variable.type.word());
-    }
-    out_.add(indent);
-    std::size_t marks = 0;
-    for (std::size_t at = 0; (at = text.find(mark)) != std::string_view::npos; ++marks) {
-      out_.add(text.substr(0, at));
-      if (marks < statement.results.size()) out_.add(VariableName{statement.results[marks].bits});
-      text.remove_prefix(at + mark.size());
-    }
-    out_.add(text, ";\n");
-    if (marks != statement.results.size()) out_.hole(CHole::malformed_macro, marks);
+  void write_macro(Indent indent, const Statement& statement) {
+    if (!is_simple_macro(statement, trusts_types_)) return out_.hole(CHole::macro, indent.columns);
+    const auto is_text = [](const Argument& piece) { return piece.kind == lowered::PieceKind::text; };
+    const bool has_marks = std::ranges::any_of(
+        statement.arguments, [&](const Argument& piece) { return is_text(piece) && has_mark(piece.text().text()); });
+    write_macro(indent, statement, has_marks, [&](const auto& write_text) {
+      for (const Argument& piece : statement.arguments)
+        is_text(piece) ? write_text(piece.text().text()) : terms_.piece(piece);
+    });
   }
 
- private:
   void write_block(Indent indent, Block block, Destination destination, Atoms owned, Atoms borrowed) {
     Ownership ownership(uses_, owned, borrowed);
     desk_.stack.deeper([&] {
@@ -271,7 +299,7 @@ class CDrafter {
         if (statement.is_tail) {
           write_statement({indent, statement, destination, ownership.passed_on()});
         } else if (statement.operation == Operation::macro) {
-          write_any_macro(indent, statement);
+          write_macro(indent, statement);
         } else {
           write_declarations(indent, statement.results);
           write_statement({indent, statement, statement.results, {}});
@@ -377,12 +405,6 @@ class CDrafter {
       case Builtin::assign: write_assignment(spot); return true;
       default: return false;
     }
-  }
-
-  void write_any_macro(Indent indent, const Statement& statement) {
-    macro_.shrink_to(0);
-    if (!terms_.plain_macro(statement, macro_)) return out_.hole(CHole::macro, indent.columns);
-    write_macro(indent, statement, macro_.text());
   }
 
   bool is_loop(const Statement& call) const {
@@ -519,28 +541,24 @@ class CDrafter {
   CTerms terms_;
   Uses uses_;
   residual::Callee self_;
+  bool trusts_types_;
   Atoms parameters_;
-  Buffer macro_;
 };
 
 }  // namespace
 
 void draft_c(const Desk& desk, residual::Callee callee, const Specialization& function) {
-  CDrafter drafter(desk, function.block, callee);
-  if (callee.role() == residual::Role::method || callee.role() == residual::Role::condition)
-    return drafter.write_method(function);
-  drafter.note_captures(function);
-  drafter.write_statements(function.block, function.argument);
+  CDrafter(desk, function.block, callee, true).write_function(function, {});
 }
 
-void draft_c_closure(const Desk& desk, const Specialization& closure, Atoms owned) {
-  std::vector<Atom> all(owned.begin(), owned.end());
-  all.insert(all.end(), closure.argument.begin(), closure.argument.end());
-  CDrafter(desk, closure.block).write_statements(closure.block, all);
+void redraft_c(const Desk& desk, residual::Callee callee, const Specialization& function, Atoms owned_captures) {
+  CDrafter(desk, function.block, callee, false).write_function(function, owned_captures);
 }
 
 void draft_c_macro(const Desk& desk, Indent indent, const Statement& macro, std::string_view text) {
-  CDrafter(desk, {}).write_macro(indent, macro, text);
+  CDrafter(desk, {}, {}, false).write_macro(indent, macro, has_mark(text), [&](const auto& write_text) {
+    write_text(text);
+  });
 }
 
 }  // namespace hopacsota::core::codegen

@@ -11,6 +11,8 @@ enum class CHole : std::uint8_t {
   // The content is a `Type`.
   variable_type,
   any_type,
+  /// The same, but the draft holds only if the name `is_simple_in_macro`.
+  type_in_macro,
   /// Of a union, a layout or an array.
   type_number,
   /// The content is the interned types of its members.
@@ -31,7 +33,7 @@ enum class CHole : std::uint8_t {
   layout_assignment,
   /// The statement's whole expression, as `CExpressions` writes it.
   expression,
-  /// All the lines of a macro that names a type or a literal which the walk defines. The content is their indent.
+  /// All the lines of a macro that has to be looked at whole. The content is their indent.
   macro,
 
   // These have no text. The content of the first three is a `Type`.
@@ -46,11 +48,16 @@ enum class CHole : std::uint8_t {
   malformed_macro,
 };
 
+inline bool is_simple_in_macro(std::string_view piece) {
+  return !piece.starts_with('-') && piece.find('\\') == std::string_view::npos;
+}
+
 /// The draft of a method or a condition is all of it. That of `main` or a closure is its statements.
 void draft_c(const Desk& desk, residual::Callee callee, const residual::Specialization& function);
 
-/// The statements of a closure that starts with a reference to each of these, besides its argument.
-void draft_c_closure(const Desk& desk, const residual::Specialization& closure, residual::Atoms owned);
+/// The same with no `type_in_macro`. A closure starts with a reference to each of the captures, besides its argument.
+void redraft_c(const Desk& desk, residual::Callee callee, const residual::Specialization& function,
+               residual::Atoms owned_captures);
 
 /// The lines of a macro whose text is known.
 void draft_c_macro(const Desk& desk, Indent indent, const residual::Statement& macro, std::string_view text);

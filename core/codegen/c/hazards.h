@@ -23,6 +23,8 @@ struct CHazards {
   bool signed_order = false;
   /// A signed number that is shifted left may be negative.
   bool negative_shifts = false;
+  /// A macro names a type whose own text has a `\v` or starts with a sign. That ends the first walk at once.
+  bool odd_type_names = false;
 
   bool operator==(const CHazards&) const = default;
 };

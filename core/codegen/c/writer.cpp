@@ -9,6 +9,9 @@
 namespace hopacsota::core::codegen {
 namespace {
 
+/// As `CHazards::odd_type_names`.
+struct OddTypeName {};
+
 class CWriter {
  public:
   CWriter(const Input& input, Functions& functions, CHazards hazards)
@@ -23,7 +26,7 @@ class CWriter {
     }
     for (const char* header : {"stdbool.h", "stdint.h", "stdio.h", "stdlib.h", "string.h"})
       expressions_.include(header);
-    const Output::Part main = filled_function(0, functions_.draft(0));
+    const Output::Part main = filled_function(0, draft_of(0));
     add_function({is_unit ? "static void run_main(){\n" : "int32_t main(){\n"});
     parts_.push_back(main);
     parts_.push_back({is_unit ? "}\nint32_t main(){\n    run_main();\n    return 0;\n}\n" : "}\n"});
@@ -36,6 +39,7 @@ class CWriter {
   CHazards hazards_seen() {
     CHazards hazards = seen_.hazards();
     hazards.negative_shifts = seen_.has_signed_shift && may_shift_negative(context_, functions_[0]);
+    hazards.odd_type_names = hazards_.odd_type_names;
     return hazards;
   }
 
@@ -58,6 +62,12 @@ class CWriter {
     /// It is being written, and has not been declared.
     bool needs_prototype = false;
   };
+
+  Draft redrafted(std::size_t index, Atoms owned_captures) {
+    return context_.draft_now(
+        [&](const Desk& desk) { redraft_c(desk, functions_.callee(index), functions_[index], owned_captures); });
+  }
+  Draft draft_of(std::size_t index) { return hazards_.odd_type_names ? redrafted(index, {}) : functions_.draft(index); }
 
   Output::Part filled(const Draft& draft, bool is_callee) {
     return context_.filled(draft, is_callee, [&](const Hole& hole) { return text_of(hole); });
@@ -93,6 +103,9 @@ class CWriter {
     switch (static_cast<CHole>(hole.kind)) {
       case CHole::variable_type: return types_.variable_type(Type(content));
       case CHole::any_type: return any_type(Type(content));
+      case CHole::type_in_macro:
+        if (const std::string_view name = any_type(Type(content)); is_simple_in_macro(name)) return name;
+        throw OddTypeName{};
       case CHole::type_number: return once(type_numbers_, content, [&] { return types_.number_of(Type(content)); });
       case CHole::tuple_number: return once(tuple_numbers_, content, [&] { return types_.tuple_number(content); });
       case CHole::literal: return context_.keep(expressions_.atom(atom()));
@@ -177,13 +190,13 @@ class CWriter {
         context_.keep(call.operation == Operation::call_method
                           ? names_.fresh(wanted ? wanted.text() : "method", context_.next_number(methods_, call))
                           : "method_while" + std::to_string(context_.next_number(conditions_, call)));
-    add_function(filled_function(index, functions_.draft(index)));
+    add_function(filled_function(index, draft_of(index)));
   }
 
   /// A call hands over a reference to the closure, which its body gives up at once.
   Output::Part closure_body(Lines lines, std::size_t index, std::size_t number) {
     const Specialization& closure = functions_[index];
-    Draft draft = functions_.draft(index);
+    Draft draft = draft_of(index);
     std::vector<Atom> owned;
     for (const Hole& hole : draft.holes) {
       if (static_cast<CHole>(hole.kind) != CHole::capture) break;
@@ -193,7 +206,7 @@ class CWriter {
     if (!owned.empty()) seen_.capturing_closures.insert(closure.type);
     if (!owned.empty() && hazards_.captures_freed) {
       lines.add(types_.count_changes(owned, "v{}", 1));
-      draft = context_.draft_now([&](const Desk& desk) { draft_c_closure(desk, closure, owned); });
+      draft = redrafted(index, owned);
     }
     lines.format("ClosureDecref{}(x);", number);
     return filled_function(index, draft);
@@ -257,14 +270,21 @@ class CWriter {
 
 Output write_c(const Input& input) {
   Functions functions(input.drafts, input.body);
-  CWriter plain(input, functions, {});
-  plain.write_program();
-  const CHazards hazards = plain.hazards_seen();
-  if (hazards == CHazards{}) return plain.finish();
-  CWriter careful(input, functions, hazards);
-  careful.effort() = plain.effort();
-  careful.write_program();
-  return careful.finish();
+  Probe::Generation effort;
+  for (CHazards hazards;;) {
+    CWriter writer(input, functions, hazards);
+    writer.effort() = effort;
+    try {
+      writer.write_program();
+      const bool was_plain = hazards == CHazards{.odd_type_names = hazards.odd_type_names};
+      const CHazards seen = was_plain ? writer.hazards_seen() : hazards;
+      if (seen == hazards) return writer.finish();
+      hazards = seen;
+    } catch (const OddTypeName&) {
+      hazards.odd_type_names = true;
+    }
+    effort = writer.effort();
+  }
 }
 
 }  // namespace
