@@ -32,8 +32,9 @@ struct Probe {
   // The build fills these: the sizes of what it does on one thread, and in no step.
   std::uint64_t source_bytes = 0;
   Generation generation;
-  /// The code that was searched for markers and for the names of globals.
+  /// The code that was searched for markers, and for the names of globals.
   std::uint64_t searched_bytes = 0;
+  std::uint64_t pruned_bytes = 0;
 
   /// If set, the evaluator calls it each `period` steps with the inlined calls in progress, outermost first, and the
   /// steps since it last did. Only `inline` may run such a build.

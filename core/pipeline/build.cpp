@@ -4,6 +4,7 @@
 #include <tsl/robin_set.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "core/diagnostics/render.h"
 #include "core/eval/hints/forecasts.h"
@@ -73,8 +74,9 @@ class Compilation {
     std::string text = globals_text();
     const std::size_t start = text.size();
     code.append_to(text);
-    if (options_.dialect->drops_unused_code && options_.emit == Emit::code &&
-        residual::drop_unused_globals(globals_, std::string_view(text).substr(start)))
+    if (!options_.dialect->drops_unused_code || options_.emit != Emit::code || globals_.empty()) return text;
+    if (options_.probe != nullptr) options_.probe->pruned_bytes = text.size();
+    if (residual::drop_unused_globals(globals_, std::string_view(text).substr(start)))
       text.replace(0, start, globals_text());
     return text;
   }
@@ -83,8 +85,9 @@ class Compilation {
     if (options_.probe != nullptr && !options_.dialect->absent_arm_markers.empty())
       options_.probe->searched_bytes = text.size();
     for (const std::string_view marker : options_.dialect->absent_arm_markers) {
-      const std::size_t at = text.find(marker);
-      if (at == std::string::npos) continue;
+      const std::boyer_moore_horspool_searcher searcher(marker.begin(), marker.end());
+      const std::size_t at = std::search(text.begin(), text.end(), searcher) - text.begin();
+      if (at == text.size()) continue;
       outcome_.status = "codegen-error";
       diagnostics_.push_back(
           {ErrorCode::absent_backend_arm,

@@ -1,10 +1,10 @@
 #include "core/codegen/fsharp/types.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
 #include "core/base/utf16.h"
+#include "core/base/utf8.h"
 
 namespace hopacsota::core::codegen {
 
@@ -25,10 +25,17 @@ void write_fsharp_literal(Buffer& text, Literal literal) {
 }
 
 std::string fsharp_identifier(Name name) {
-  std::string text;
-  for (const char16_t unit : to_utf16(name ? name.text() : ""))
-    text += unit < 128 && std::isalnum(unit) != 0 ? static_cast<char>(unit) : '_';
-  return text.find_first_not_of('_') == std::string::npos ? "" : text;
+  std::string text(name ? name.text() : "");
+  if (!is_ascii(text)) {
+    const std::u16string units = to_utf16(text);
+    text.clear();
+    for (const char16_t unit : units) text += unit < 128 ? static_cast<char>(unit) : '_';
+  }
+  for (char& letter : text) {
+    if ((letter < '0' || letter > '9') && ((letter | 32) < 'a' || (letter | 32) > 'z')) letter = '_';
+  }
+  if (text.find_first_not_of('_') == std::string::npos) text.clear();
+  return text;
 }
 
 std::string_view FsharpTypes::name(Type type) {
