@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <system_error>
+#include <utility>
 
 namespace hopacsota::os {
 namespace {
@@ -41,6 +42,13 @@ void* MemoryFile::map(std::size_t bytes) {
   if (memory == MAP_FAILED) lack_memory_file();
   size_ = bytes;
   return memory_ = memory;
+}
+
+void MemoryFile::renew() {
+  MemoryFile fresh;
+  if (dup3(fresh.descriptor_, descriptor_, O_CLOEXEC) < 0) lack_memory_file();
+  std::swap(memory_, fresh.memory_);
+  std::swap(size_, fresh.size_);
 }
 
 void MemoryFile::keep_for_next_program() const { fcntl(descriptor_, F_SETFD, 0); }

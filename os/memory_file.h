@@ -19,8 +19,10 @@ class MemoryFile {
   /// By which this process and its children can open it.
   std::string path() const;
   void append(std::string_view text) const;
-  /// Gives it a size, and maps it. Only once.
+  /// Gives it a size, and maps it. Only once for each file.
   void* map(std::size_t bytes);
+  /// Puts an empty file in its place, under the same path.
+  void renew();
   /// Lets it outlast `become`.
   void keep_for_next_program() const;
 

@@ -78,38 +78,58 @@ void become(const std::vector<std::string>& arguments, const std::vector<std::st
   fail_to_run(arguments[0], errno);
 }
 
-Exit run_process(const Launch& launch) {
-  std::optional<ProcessGroup> own_group;
-  const ProcessGroup& group = launch.group != nullptr ? *launch.group : own_group.emplace();
-  const std::vector<char*> environment = launch.environment ? words_of(*launch.environment) : std::vector<char*>();
-  const Stopwatch stopwatch;
-  const pid_t process =
-      spawn(launch.arguments, launch.environment ? environment.data() : environ, group.id(),
-            [&](posix_spawn_file_actions_t* actions) {
-              constexpr int writing = O_WRONLY | O_CREAT | O_TRUNC | O_APPEND;
-              posix_spawn_file_actions_addopen(actions, STDIN_FILENO, launch.input.c_str(), O_RDONLY, 0);
-              posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, launch.output.c_str(), writing, 0666);
-              posix_spawn_file_actions_addopen(actions, STDERR_FILENO, launch.errors.c_str(), writing, 0666);
-            });
-  // It is readable once the process has ended, so the time is exact.
-  pollfd ending{static_cast<int>(syscall(SYS_pidfd_open, process, 0)), POLLIN, 0};
-  constexpr int milliseconds_between_looks = 10;
+Exit exit_of(int status) {
+  const int signal = WIFEXITED(status) ? 0 : WTERMSIG(status);
+  return {.code = signal == 0 ? WEXITSTATUS(status) : 128 + signal, .signal = signal};
+}
+
+Process::Process(const Launch& launch, const ProcessGroup& group)
+    : id_(spawn(launch.arguments, launch.environment ? words_of(*launch.environment).data() : environ, group.id(),
+                [&](posix_spawn_file_actions_t* actions) {
+                  constexpr int writing = O_WRONLY | O_CREAT | O_TRUNC | O_APPEND;
+                  posix_spawn_file_actions_addopen(actions, STDIN_FILENO, launch.input.c_str(), O_RDONLY, 0);
+                  posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, launch.output.c_str(), writing, 0666);
+                  posix_spawn_file_actions_addopen(actions, STDERR_FILENO, launch.errors.c_str(), writing, 0666);
+                })),
+      watch_(static_cast<int>(syscall(SYS_pidfd_open, id_, 0))) {}
+
+Process::~Process() {
+  kill();
+  if (!exit_) waitpid(id_, nullptr, 0);
+  close(watch_);
+}
+
+std::optional<Exit> Process::ending(int milliseconds) {
+  pollfd watch{watch_, POLLIN, 0};
+  if (!exit_ && milliseconds > 0) poll(&watch, 1, milliseconds);
   int status = 0;
   rusage usage{};
-  while (wait4(process, &status, WNOHANG, &usage) == 0) {
-    if (stopwatch.seconds() > launch.timeout_seconds || is_interrupted() || (launch.is_stuck && launch.is_stuck())) {
-      group.end();
-      // It may have left the group.
-      kill(process, SIGKILL);
+  if (!exit_ && wait4(id_, &status, WNOHANG, &usage) != 0)
+    exit_.emplace(exit_of(status)).peak_bytes = static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
+  return exit_;
+}
+
+void Process::kill() const {
+  if (!exit_) ::kill(id_, SIGKILL);
+}
+
+Exit run_process(const Launch& launch) {
+  const ProcessGroup group;
+  const Stopwatch stopwatch;
+  Process process(launch, group);
+  constexpr int milliseconds_between_looks = 10;
+  for (;;) {
+    std::optional<Exit> exit = process.ending(milliseconds_between_looks);
+    const double seconds = stopwatch.seconds();
+    if (is_interrupted()) throw Interrupted{};
+    if (exit) {
+      exit->has_timed_out = seconds > launch.timeout_seconds;
+      exit->seconds = seconds;
+      return *exit;
     }
-    poll(&ending, 1, milliseconds_between_looks);
+    // It may have left the group, which ends with this call.
+    if (seconds > launch.timeout_seconds) process.kill();
   }
-  const double seconds = stopwatch.seconds();
-  close(ending.fd);
-  if (is_interrupted()) throw Interrupted{};
-  const int signal = WIFEXITED(status) ? 0 : WTERMSIG(status);
-  return {seconds > launch.timeout_seconds, signal == 0 ? WEXITSTATUS(status) : 128 + signal, signal, seconds,
-          static_cast<std::uint64_t>(usage.ru_maxrss) * 1024};
 }
 
 }  // namespace hopacsota::os

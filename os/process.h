@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -40,11 +39,6 @@ struct Launch {
   std::string input = "/dev/null";
   /// `NAME=value`, in place of this process's own.
   std::optional<std::vector<std::string>> environment = std::nullopt;
-  /// One that many short runs share, since making it takes as long as they do. What they start then lasts as long as
-  /// it.
-  const ProcessGroup* group = nullptr;
-  /// Asked many times a second. It ends the program as the timeout does.
-  std::function<bool()> is_stuck = nullptr;
 };
 
 struct Exit {
@@ -56,6 +50,28 @@ struct Exit {
   double seconds = 0;
   /// The resident memory of the largest process, and never less than the caller's.
   std::uint64_t peak_bytes = 0;
+};
+
+/// From a status as `wait` gives it.
+Exit exit_of(int status);
+
+/// A program that runs, with no timeout, no longer than this object. Throws `Error` if it cannot be started.
+class Process {
+ public:
+  Process(const Launch& launch, const ProcessGroup& group);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// How it has ended, if it has, or does so within this time.
+  std::optional<Exit> ending(int milliseconds = 0);
+  void kill() const;
+
+ private:
+  pid_t id_;
+  /// It is readable once the process has ended.
+  int watch_;
+  std::optional<Exit> exit_;
 };
 
 /// Runs a program to its end or its timeout. Nothing that it started outlives the call, or the caller's process.

@@ -13,7 +13,7 @@ target_include_directories(hopacsota_runtime PRIVATE "${PROJECT_SOURCE_DIR}")
 target_compile_options(hopacsota_runtime PRIVATE -O2 -fno-sanitize=all -fno-exceptions -fno-rtti -fno-threadsafe-statics
                        -fasynchronous-unwind-tables -ftls-model=initial-exec -U_FORTIFY_SOURCE)
 target_link_options(hopacsota_runtime PRIVATE -fno-sanitize=all -static-libgcc -static-libstdc++ LINKER:--exclude-libs,ALL
-                    LINKER:--as-needed)
+                    LINKER:--as-needed LINKER:-z,initfirst)
 
 install(TARGETS hopacsota_runtime LIBRARY DESTINATION lib/hopacsota)
 

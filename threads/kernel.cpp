@@ -4,11 +4,14 @@
 #include <link.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+
+#include "threads/server.h"
 
 // The one instruction that the filter exempts.
 asm(R"(
@@ -32,6 +35,15 @@ namespace {
 
 Block* mapped_block = nullptr;
 
+bool contains(const char* text, const char* part) {
+  for (; *text != '\0'; ++text) {
+    std::size_t length = 0;
+    while (part[length] != '\0' && part[length] == text[length]) ++length;
+    if (part[length] == '\0') return true;
+  }
+  return false;
+}
+
 /// Another ThreadSanitizer runtime has interceptors of its own, and threads too.
 void refuse_other_runtimes() {
   // One that is linked in exports its interceptors, and no program takes the address of this one.
@@ -40,14 +52,18 @@ void refuse_other_runtimes() {
   const void* ours = &mapped_block;
   bool is_alone = ours >= first.dlfo_map_start && ours < first.dlfo_map_end;
   for (const link_map* module = first.dlfo_link_map; is_alone && (module = module->l_next) != nullptr;)
-    is_alone = std::strstr(module->l_name, "libtsan") == nullptr && std::strstr(module->l_name, "rt.tsan") == nullptr;
+    is_alone = !contains(module->l_name, "libtsan") && !contains(module->l_name, "rt.tsan");
   if (is_alone) return;
   refuse(
       "it holds a sanitizer's runtime of its own. With Clang, link with -fsanitize=thread -shared-libsan; with GCC, "
       "leave out -static-libtsan");
 }
 
-[[gnu::constructor]] void announce_runtime() {
+/// The library is linked to be initialized first, so the C library does not know the environment yet. Nor can
+/// another sanitizer start yet, so nothing on the way to refusing one calls a function that it intercepts.
+[[gnu::constructor]] void announce_runtime(int /*count*/, char** /*arguments*/, char** environment) {
+  if (environ == nullptr) environ = environment;
+  serve_if_asked();
   block();
   refuse_other_runtimes();
 }
@@ -75,13 +91,13 @@ void* look_up_original(const char* name) {
 Block& block() {
   if (mapped_block != nullptr) return *mapped_block;
   const long file = system_call(SYS_open, word_of(std::getenv(block_variable)), O_RDWR | O_CLOEXEC);
-  void* memory = mmap(nullptr, sizeof(Block), PROT_READ | PROT_WRITE, MAP_SHARED, static_cast<int>(file), 0);
-  if (memory == MAP_FAILED) {
+  const long address = system_call(SYS_mmap, 0, sizeof(Block), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  if (address < 0) {
     std::fputs("hopacsota threads: this process cannot reach the sweep that started it\n", stderr);
     system_call(SYS_exit_group, 126);
   }
   system_call(SYS_close, file);
-  mapped_block = static_cast<Block*>(memory);
+  mapped_block = reinterpret_cast<Block*>(address);  // NOLINT(performance-no-int-to-ptr)
   mapped_block->summary.is_loaded = true;
   return *mapped_block;
 }
@@ -101,7 +117,11 @@ void end_run(Ending ending) {
 
 void refuse(const char* reason, const char* more) {
   auto& text = block().summary.refusal;
-  std::snprintf(text.data(), text.size(), "%s%s", reason, more);
+  std::size_t length = 0;
+  for (const char* part : {reason, more}) {
+    while (*part != '\0' && length + 1 < text.size()) text[length++] = *part++;
+  }
+  text[length] = '\0';
   end_run(Ending::refused);
 }
 

@@ -39,7 +39,7 @@ Function* original(Function*& known, const char* name) {
   return known;
 }
 
-/// Mapped on first use, since another library's constructor may run before ours.
+/// Mapped on first use, since another library may be initialized before ours.
 Block& block();
 
 /// Ends the process at once.

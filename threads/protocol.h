@@ -157,6 +157,23 @@ struct Summary {
   std::array<char, 600> refusal;
 };
 
+/// Holds the path of a `Service`'s file.
+inline constexpr const char* service_variable = "HOPACSOTA_THREADS_SERVICE";
+
+/// How the sweep asks a loaded process for a copy of itself. Both counts are futexes.
+struct Service {
+  std::atomic<std::uint32_t> asked;
+  std::atomic<std::uint32_t> answered;
+  std::int32_t sweep;
+  /// The copy, while it runs.
+  std::atomic<std::int32_t> run;
+  /// As `wait` gives it; or why there is no copy.
+  std::int32_t status;
+  std::int32_t error;
+  /// The paths of the standard streams.
+  std::array<std::array<char, 128>, 3> streams;
+};
+
 struct Block {
   Request request;
   /// The one process that has started threads. A script's others only see the virtual machine.

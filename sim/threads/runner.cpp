@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
@@ -143,9 +142,10 @@ Runner::Runner(ThreadedCommand command) : command_(std::move(command)), has_rand
 }
 
 /// The environment lies above the stack, so it is padded to a size that another shell's will have too.
-std::vector<std::string> Runner::environment_for(const os::MemoryFile& block) const {
+std::vector<std::string> Runner::environment_for(const os::MemoryFile& block, const std::string& service) const {
   std::vector<std::string> environment = environment_;
   environment.push_back(fmt::format("{}={}", threads::block_variable, block.path()));
+  if (!service.empty()) environment.push_back(fmt::format("{}={}", threads::service_variable, service));
   if (environment.size() % 2 != 0) environment.push_back(fmt::format("{}_EVEN=", threads::block_variable));
   constexpr std::size_t unit = 16 << 10;
   std::size_t size = 0;
@@ -159,31 +159,42 @@ void Runner::refuse(std::string_view reason) const {
 }
 
 Observation Runner::run(RunOrder order) const {
+  std::unique_lock lock(idle_mutex_);
+  if (idle_.empty()) idle_.push_back(std::make_unique<Starter>(command_.input));
+  std::unique_ptr<Starter> starter = std::move(idle_.back());
+  idle_.pop_back();
+  lock.unlock();
+  Observation seen = run_by(*starter, std::move(order));
+  starter->renew_files();
+  lock.lock();
+  idle_.push_back(std::move(starter));
+  return seen;
+}
+
+Observation Runner::run_by(Starter& starter, RunOrder order) const {
   const threads::Request request = order.request;
-  os::MemoryFile block_file;
-  const os::MemoryFile output;
-  const os::MemoryFile errors;
-  const Block& block = write_order(block_file, std::move(order));
+  const Block& block = write_order(starter.block, std::move(order));
   const std::vector<StaleMark> marks(command_.compared_files.begin(), command_.compared_files.end());
   Watchdog watchdog(block, command_.patience_seconds);
-  fix_addresses();
+  const auto launch = [&]() -> os::Launch {
+    fix_addresses();
+    // Copies share their random addresses, which would hide that a schedule depends on them.
+    return {.arguments = command_.arguments,
+            .output = starter.output.path(),
+            .errors = starter.errors.path(),
+            .input = command_.input,
+            .environment = environment_for(starter.block, has_random_addresses_ ? "" : starter.service_path())};
+  };
 
   Observation seen;
-  seen.exit = os::run_process({.arguments = command_.arguments,
-                               .output = output.path(),
-                               .errors = errors.path(),
-                               .timeout_seconds = HUGE_VAL,
-                               .input = command_.input,
-                               .environment = environment_for(block_file),
-                               .group = &group_,
-                               .is_stuck = [&] { return watchdog.has_barked(); }});
+  seen.exit = starter.run(launch, !has_random_addresses_, group_, [&] { return watchdog.has_barked(); });
   seen.summary = block.summary;
   seen.summary.refusal.back() = '\0';
   seen.steps = block.steps;
   if (!watchdog.complaint().empty()) refuse(watchdog.complaint());
   if (seen.summary.ending == threads::Ending::refused) refuse(seen.summary.refusal.data());
-  seen.output = os::read_file(output.path());
-  seen.errors = os::read_file(errors.path());
+  seen.output = os::read_file(starter.output.path());
+  seen.errors = os::read_file(starter.errors.path());
   if (!seen.summary.is_loaded) {
     refuse(fmt::format(
         "the runtime was not loaded into it, so it is linked statically, or setuid, or it did not start{}{}",
@@ -206,7 +217,7 @@ void Runner::become(RunOrder order) const {
   write_order(block_file, std::move(order));
   block_file.keep_for_next_program();
   fix_addresses();
-  os::become(command_.arguments, environment_for(block_file));
+  os::become(command_.arguments, environment_for(block_file, ""));
 }
 
 }  // namespace hopacsota::sim

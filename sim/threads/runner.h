@@ -1,12 +1,13 @@
 #pragma once
 
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "os/memory_file.h"
-#include "os/process.h"
+#include "sim/threads/starter.h"
 #include "threads/protocol.h"
 
 namespace hopacsota::sim {
@@ -63,13 +64,17 @@ class Runner {
   [[noreturn]] void become(RunOrder order) const;
 
  private:
-  std::vector<std::string> environment_for(const os::MemoryFile& block) const;
+  std::vector<std::string> environment_for(const os::MemoryFile& block, const std::string& service) const;
+  Observation run_by(Starter& starter, RunOrder order) const;
   [[noreturn]] void refuse(std::string_view reason) const;
 
   ThreadedCommand command_;
+  /// All runs share it, since making it takes as long as they do. What they start lasts as long as it.
   os::ProcessGroup group_;
   std::vector<std::string> environment_;
   bool has_random_addresses_;
+  mutable std::mutex idle_mutex_;
+  mutable std::vector<std::unique_ptr<Starter>> idle_;
 };
 
 }  // namespace hopacsota::sim
