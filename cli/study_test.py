@@ -50,7 +50,8 @@ class Programs(ProgramTest):
         advice = {item["technique"]: item for item in found["chains"][0]["advice"]}
         self.assertRegex(advice["annotate"]["target"]["position"], r"^app/m\d+\.spi:\d+:\d+$")
         self.assertFalse(advice["annotate"]["simulated_only"])
-        self.assertTrue(advice["hint"]["simulated_only"])
+        self.assertFalse(advice["hint"]["simulated_only"])
+        self.assertTrue(advice["speculate"]["simulated_only"])
         self.assertGreater(advice["hint"]["speedup"], 4)
 
     def test_time_covers_every_phase_and_is_measured_on_real_workers_only(self):

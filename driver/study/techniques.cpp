@@ -24,9 +24,10 @@ sim::StudyOptions model_for_spiral(sim::StudyOptions model) {
                             .is_simulated_only = false,
                             .spelling = annotation_at},
                            {.id = "hint",
-                            .advice = "take every method's type as a hint from an earlier build",
+                            .advice = "take every method's type as a hint from an earlier build, with --hints",
                             .change = Change::no_wait,
                             .kinds = {"method"},
+                            .is_simulated_only = false,
                             .is_wholesale = true}});
   return model;
 }
