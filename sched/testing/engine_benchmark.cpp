@@ -18,7 +18,8 @@ constexpr Word count = 4096;
 class Scripted final : public Kind<std::monostate> {
  public:
   using Script = std::function<void(Body&, const Scripted&, Word)>;
-  explicit Scripted(Script script) : Kind("scripted"), script_(std::move(script)) {}
+  explicit Scripted(Script script)
+      : Kind("scripted", OnReentry::cycle_if_awaited, stack_grows_by_segments), script_(std::move(script)) {}
 
   void run(Body& body, Words key, Owner<std::monostate> owner) const override {
     script_(body, *this, key[0]);
@@ -31,14 +32,14 @@ class Scripted final : public Kind<std::monostate> {
 
 std::array<Word, 1> key_of(Word word) { return {word}; }
 
-void run(benchmark::State& state, const char* spelling, const Scripted& kind) {
+void run(benchmark::State& state, const char* spelling, const Scripted& kind, Word items = count) {
   const Policy policy = policies::parse(spelling);
   const Workload workload = [&](Engine& engine) {
     engine.run("evaluate", kind, key_of(0));
     return Outcome{};
   };
   while (state.KeepRunning()) execute(workload, policy);
-  state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(count));
+  state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(items));
 }
 
 template <class Operation>
@@ -68,6 +69,16 @@ void merge_effect(benchmark::State& state, const char* policy) {
   run(state, policy, root_repeating([](Body& body, const Scripted&, Word) { body.emit(0, "effect"); }));
 }
 
+/// The same, from bodies that can run side by side.
+void merge_effects_of_many(benchmark::State& state, const char* policy) {
+  constexpr Word bodies = 64;
+  const Scripted kind([](Body& body, const Scripted& own_kind, Word own) {
+    for (Word index = 1; own == 0 && index <= bodies; ++index) body.fork(own_kind, key_of(index));
+    for (Word index = 1; own != 0 && index <= count / 16; ++index) body.emit(0, "effect");
+  });
+  run(state, policy, kind, bodies * count / 16);
+}
+
 #define UNDER_EACH_POLICY(operation)              \
   BENCHMARK_CAPTURE(operation, inline, "inline"); \
   BENCHMARK_CAPTURE(operation, tbb_1, "tbb:1");   \
@@ -77,6 +88,7 @@ UNDER_EACH_POLICY(claim_hit);
 UNDER_EACH_POLICY(fork_new);
 UNDER_EACH_POLICY(park_and_wake);
 UNDER_EACH_POLICY(merge_effect);
+UNDER_EACH_POLICY(merge_effects_of_many);
 
 void intern_hit(benchmark::State& state) {
   Interner interner;
