@@ -1,5 +1,6 @@
 #include "os/cores.h"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -43,6 +44,15 @@ std::size_t usable_cores() {
   std::array<cpu_set_t, 8> cores{};
   sched_getaffinity(0, sizeof cores, cores.data());
   return std::clamp<std::size_t>(CPU_COUNT_S(sizeof cores, cores.data()), 1, quota);
+}
+
+void start_elsewhere(std::thread& thread) {
+  cpu_set_t all;
+  if (sched_getaffinity(0, sizeof all, &all) != 0) return;
+  cpu_set_t others = all;
+  CPU_CLR(sched_getcpu(), &others);
+  if (pthread_setaffinity_np(thread.native_handle(), sizeof others, &others) == 0)
+    pthread_setaffinity_np(thread.native_handle(), sizeof all, &all);
 }
 
 }  // namespace hopacsota::os

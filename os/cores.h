@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <thread>
 
 namespace hopacsota::os {
 
@@ -11,5 +12,9 @@ std::size_t cpu_quota(const std::filesystem::path& root = "/");
 
 /// By this process's affinity and that quota.
 std::size_t usable_cores();
+
+/// Has a new thread start on another core than the caller's, and leaves it free from there. Some kernels would queue it
+/// behind its creator for milliseconds, which is all that a small build takes.
+void start_elsewhere(std::thread& thread);
 
 }  // namespace hopacsota::os

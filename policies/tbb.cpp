@@ -37,8 +37,11 @@ class Crew {
     auto waiting = idle().extract(threads);
     Crew& crew = waiting ? *waiting.mapped() : *new Crew(threads);
     try {
-      for (; crew.threads_ < threads; ++crew.threads_)
-        std::thread([&crew, leads = crew.threads_ == 1] { crew.serve(leads); }).detach();
+      for (; crew.threads_ < threads; ++crew.threads_) {
+        std::thread thread([&crew, leads = crew.threads_ == 1] { crew.serve(leads); });
+        os::start_elsewhere(thread);
+        thread.detach();
+      }
     } catch (const std::system_error&) {
       was_refused_a_thread = true;
     }

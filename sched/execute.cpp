@@ -11,8 +11,10 @@ Execution execute(const Workload& workload, const Policy& policy, EventConsumer*
 
 Execution execute_with(const Parts& parts, const Workload& workload, const Policy& policy, EventConsumer* events) {
   Monitor monitor(events);
-  const auto build_on = [&](Engine& engine) {
-    Outcome outcome = workload(engine);
+  const auto build_on = [&](std::unique_ptr<Engine> engine) {
+    Outcome outcome = workload(*engine);
+    [[maybe_unused]] static Engine* volatile kept = nullptr;
+    if (policy.is_last) kept = engine.release();
     return Execution{std::move(outcome), monitor.take_statistics()};
   };
   if (policy.mode != Policy::Mode::recursion) {
@@ -22,9 +24,8 @@ Execution execute_with(const Parts& parts, const Workload& workload, const Polic
     const std::unique_ptr<Driver> driver = policy.mode == Policy::Mode::simulation
                                                ? make_simulation_driver(*scheduler, ready.only())
                                                : make_thread_driver(*scheduler, ready, *bell);
-    const std::unique_ptr<Dispatcher> dispatcher = parts.make_dispatcher(monitor, policy, *driver, ready);
     try {
-      Execution execution = build_on(*dispatcher);
+      Execution execution = build_on(parts.make_dispatcher(monitor, policy, *driver, ready));
       scheduler->end();
       return execution;
     } catch (const Restart& restart) {
@@ -32,7 +33,7 @@ Execution execute_with(const Parts& parts, const Workload& workload, const Polic
       monitor.restarted(restart.cause);
     }
   }
-  return build_on(*make_recursive_engine(monitor, policy.salt));
+  return build_on(make_recursive_engine(monitor, policy.salt));
 }
 
 }  // namespace hopacsota::sched

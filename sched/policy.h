@@ -106,6 +106,8 @@ struct Policy {
   std::size_t cores = SIZE_MAX;
   /// On threads: a run starts once all its workers are there. Otherwise a short one ends before a second has come.
   bool gathers_workers = false;
+  /// The process ends after this build, so the engine is never freed.
+  bool is_last = false;
 
   /// Whether every build of one program has the same schedule.
   bool is_repeatable() const { return mode != Mode::threads || workers == 1; }

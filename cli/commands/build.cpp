@@ -48,7 +48,8 @@ class BuildCommand final : public Command {
 
     std::string hints;
     if (!options.hints_file.empty()) options.new_hints = &hints;
-    const sched::Policy policy = policy_ ? *policy_ : driver::parse_policy("tbb");
+    sched::Policy policy = policy_ ? *policy_ : driver::parse_policy("tbb");
+    policy.is_last = true;
     const sched::Execution execution = watchers_.execute(driver::workload_for(options), policy);
     const sched::Outcome& outcome = execution.outcome;
     tool::print(outcome.prints, paths);

@@ -1,6 +1,4 @@
-hopacsota_component(value_programs LINKS hopacsota_os rapidcheck)
-# The time goes to the C compilers, so optimizing this would only slow the build.
-target_compile_options(hopacsota_value_programs PRIVATE -O0)
+hopacsota_component(value_programs COLD LINKS hopacsota_os rapidcheck)
 target_compile_definitions(hopacsota_value_programs PRIVATE "MODULES=\"${CMAKE_CURRENT_SOURCE_DIR}/modules\"")
 execute_process(COMMAND "${PROJECT_SOURCE_DIR}/scripts/llvm-suffix" OUTPUT_VARIABLE llvm OUTPUT_STRIP_TRAILING_WHITESPACE)
 target_compile_definitions(hopacsota_value_programs PRIVATE "CLANG=\"clang${llvm}\"")

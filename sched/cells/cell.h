@@ -47,6 +47,8 @@ struct Binding {
   /// The number of the run whose walk closed it.
   std::atomic<std::uint32_t> closed_in = UINT32_MAX;
 
+  bool is_closed() const { return closed_in.load(std::memory_order_acquire) != UINT32_MAX; }
+
   /// Linked by `Cell::next_namesake`.
   Cell* cells = nullptr;
   /// Parked bodies, linked by `Cell::next_waiter`.

@@ -194,7 +194,7 @@ void Dispatcher::clear_away() {
 }
 
 void Dispatcher::clear_away(Cell& cell) {
-  if (cell.binding.closed_in.load(std::memory_order_relaxed) != UINT32_MAX && cell.binding.bound == &cell) return;
+  if (cell.binding.is_closed() && cell.binding.bound == &cell) return;
   cell.ahead = {};
   // A failed cell may have waiters, and so may one that never started.
   cell.binding.waiters = nullptr;

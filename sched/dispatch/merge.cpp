@@ -109,7 +109,7 @@ void Merge::close(Cell& cell) {
   if (meter_.is_over_limit() && path_.size() > 1) return stop({.cause = Stop::Cause::too_large, .meter = &meter_});
   cell.binding.is_answered = true;
   cell.binding.open_at = Binding::not_open;
-  cell.binding.closed_in.store(run_, std::memory_order_relaxed);
+  cell.binding.closed_in.store(run_, std::memory_order_release);
   path_.pop_back();
   monitor_.closed(cell);
   listener_.closed(cell);

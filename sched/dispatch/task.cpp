@@ -62,8 +62,9 @@ Body::Reply Task::await_erased(const KindBase& kind, Words key, Site site) {
       append(Recovery{dispatcher_.run_number()});
       return {&callee.binding, 0, nullptr, true};
     }
+    const bool is_settled = callee.binding.is_closed();
     if (const std::optional<Reply> reply = reply_from(callee.stand_in())) {
-      append(Acceptance{&callee.binding, reply->answer});
+      if (!is_settled) append(Acceptance{&callee.binding, reply->answer});
       return *reply;
     }
     if (const std::optional<Answer> guess = callee.forecast.guess;
@@ -95,7 +96,9 @@ Cell& Task::refer(const KindBase& kind, Words key, Need need, Site site) {
     callee = &dispatcher_.claim(*worker_, {exact, name_key(*worker_, kind, key), forecast, need, site});
     cell().work.has_claimed = true;
   }
-  append(Reference{callee, site, need, cost(), bytes()});
+  // The walk has been through a closed body, and could only send an event.
+  if (!callee->binding.is_closed() || dispatcher_.monitor().is_on())
+    append(Reference{callee, site, need, cost(), bytes()});
   if (is_miss && need == Need::fork && dispatcher_.policy().forks_in_place) {
     awaited_ = callee;
     site_ = site;

@@ -94,6 +94,9 @@ class Threads final : public Driver {
     if (dispatcher.is_over()) return false;
     if (is_cursor_owed() && dispatcher.enter(worker, dispatcher.cursor())) return true;
     if (!may_take_beside(busy_ - 1)) return false;
+    // What the merge does not walk meanwhile is serial work at the end.
+    Cell& cursor = dispatcher.cursor();
+    if (!dispatcher.policy().is_repeatable() && cursor.is_free() && dispatcher.enter(worker, cursor)) return true;
     while (Cell* cell = ready_.take(worker, scheduler_, dispatcher.statistics(worker).coverage)) {
       if (cell->is_free() && dispatcher.enter(worker, *cell)) return true;
     }
