@@ -21,6 +21,8 @@ void Merge::advance() {
       const bool has_ended = open.cell->state() == Cell::State::ended;
       if (const Entry* entry = open.next->load(std::memory_order_acquire)) {
         open.next = &entry->next;
+        // Entries mostly lie in a row, in another core's cache.
+        __builtin_prefetch(entry + 4);
         std::visit([this](const auto& what) { visit(what); }, entry->what);
       } else if (has_ended) {
         close(*open.cell);
