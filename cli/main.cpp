@@ -1,4 +1,5 @@
 #include <cerrno>
+#include <cstdlib>
 
 #include "cli/commands.h"
 #include "core/package/package.h"
@@ -58,5 +59,10 @@ int main(int count, char** arguments) {
       },
       nullptr);
 #endif
-  return hopacsota::tool::run_command_line(hopacsota::cli::command_line(), count, arguments);
+  const int code = hopacsota::tool::run_command_line(hopacsota::cli::command_line(), count, arguments);
+#ifdef HOPACSOTA_MIMALLOC
+  // Every write has been flushed, and the kernel frees stacks and heaps sooner. A sanitizer needs the usual end.
+  std::quick_exit(code);
+#endif
+  return code;
 }

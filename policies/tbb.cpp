@@ -167,7 +167,7 @@ sched::Policy tbb(std::size_t threads) {
           .make_scheduler = make_scheduler,
           // With nobody to hand a body to, queueing it only lets its key go cold.
           .forks_in_place = workers == 1,
-          .cores = std::max<std::size_t>(core_count(), 2)};
+          .cores = workers <= 2 ? 2 : std::max<std::size_t>(core_count(), 2)};
 }
 
 }  // namespace hopacsota::policies
