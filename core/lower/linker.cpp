@@ -7,7 +7,7 @@ namespace hopacsota::core::lowered {
 namespace {
 
 /// Room that few pieces outgrow.
-constexpr std::size_t room_per_node = 32;
+constexpr std::size_t most_room_per_node = 32;
 constexpr std::size_t room_per_piece = 256;
 
 std::size_t nodes_of(const Job& job) {
@@ -90,7 +90,13 @@ const Order* Linker::next_order(sched::Arena& arena) {
   } while (next_job_ < jobs_.size() && nodes + nodes_of(jobs_[next_job_]) <= nodes_per_piece);
   waiting_nodes_ -= nodes;
   return place_order(arena.copy(std::span(jobs_).subspan(first, next_job_ - first)),
-                     Piece::aligned(room_per_piece + nodes * room_per_node), arena);
+                     Piece::aligned(room_per_piece + nodes * room_per_node()), arena);
+}
+
+std::size_t Linker::room_per_node() const {
+  // Room that stays empty is still memory to clear, in the piece and again in the joined code.
+  constexpr std::size_t pieces_to_judge_by = 16;
+  return done_.size() < pieces_to_judge_by ? most_room_per_node : std::min(most_room_per_node, densest_ + densest_ / 8);
 }
 
 const Order* Linker::place_order(std::span<const Job> jobs, std::size_t room, sched::Arena& arena) {
@@ -110,6 +116,9 @@ const Order* Linker::place_order(std::span<const Job> jobs, std::size_t room, sc
 void Linker::take(const Order& order, const Lowered& result) {
   --under_way_;
   for (const infer::Global* global : result.mentions) reach(*global);
+  std::size_t nodes = 0;
+  for (const Job& job : order.jobs) nodes += nodes_of(job);
+  densest_ = std::max(densest_, result.piece.extent() / nodes + 1);
   if (result.piece.extent() > order.room) {
     outgrown_.push_back({&order, &result});
   } else {

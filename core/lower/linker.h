@@ -41,6 +41,7 @@ class Linker {
   const infer::Notes* notes_at(infer::BatchPlace place) const;
   /// Adds the instances whose prototype and nominal have both been reached, now that this one has.
   void reach_instances(const infer::Global& global);
+  std::size_t room_per_node() const;
   const Order* place_order(std::span<const Job> jobs, std::size_t room, sched::Arena& arena);
   void link(const Job& job, Root root, Code& code);
 
@@ -61,6 +62,8 @@ class Linker {
   std::size_t waiting_nodes_ = 0;
   /// The orders whose results it has not taken.
   std::size_t under_way_ = 0;
+  /// The most bytes for a node that any piece has taken.
+  std::size_t densest_ = 0;
   std::deque<Done> outgrown_;
   std::vector<Done> done_;
   std::size_t end_;

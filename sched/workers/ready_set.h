@@ -37,6 +37,7 @@ class ReadySet final : public ReadyBodies {
     if (place->cell != item.cell) items_.insert(place, item);
   }
   void erase(const Cell& cell) {
+    if (!items_.empty() && items_.back().cell == &cell) return items_.pop_back();
     const auto place = place_of(rank_of(cell));
     if (place != items_.end() && place->cell == &cell) items_.erase(place);
   }
