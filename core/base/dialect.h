@@ -111,6 +111,8 @@ struct Dialect {
   bool allows_unit_main = false;
   /// An element that nothing has written is zero in C, as it is in F#.
   bool zeroes_arrays = false;
+  /// Its C always checks the size of a new array, since it has no reference's bytes to keep.
+  bool checks_array_sizes = false;
   /// In C, a method that ends by calling itself, and the release of a list, are loops at any level of optimization.
   bool loops_in_place = false;
   /// Text by which a library says that it has nothing for this backend.
@@ -213,6 +215,7 @@ inline constexpr Dialect edition3_dialect = [] {
   dialect.tags_are_ranks = true;
   dialect.allows_unit_main = true;
   dialect.zeroes_arrays = true;
+  dialect.checks_array_sizes = true;
   dialect.loops_in_place = true;
   dialect.absent_arm_markers = edition3_absent_arm_markers;
   dialect.repeats_single_arm = false;

@@ -266,10 +266,20 @@ void CTypes::define_array(CSections& out, Atoms fields, std::size_t number) {
   code.add("}");
   write_decref(code, "Array", number);
 
-  code.format("Array{0} * ArrayCreate{0}(uint32_t len, bool init_at_zero){{", number);
-  inside.format("uint32_t size = sizeof(Array{}){};", number,
+  const bool checks_size = hazards_.large_arrays || context_.input().dialect.checks_array_sizes;
+  const char* size_type = checks_size ? "uint64_t" : "uint32_t";
+  code.format("Array{0} * ArrayCreate{0}({1} len, bool init_at_zero){{", number, size_type);
+  inside.format("{} size = sizeof(Array{}){};", size_type, number,
                 has_elements ? fmt::format(" + sizeof({}) * len", element) : "");
-  inside.format("Array{} * x = malloc(size);", number);
+  if (checks_size) {
+    inside.format("Array{} * x = len <= UINT32_MAX && size <= SIZE_MAX ? malloc(size) : NULL;", number);
+    inside.add("if (x == NULL) {");
+    inside.indented().add(R"(fprintf(stderr, "cannot make an array of length %lld\n", (long long)len);)");
+    inside.indented().add("exit(EXIT_FAILURE);");
+    inside.add("}");
+  } else {
+    inside.format("Array{} * x = malloc(size);", number);
+  }
   for (const char* line : {"if (init_at_zero) { memset(x,0,size); }", "x->refc = 1;", "x->len = len;", "return x;"})
     inside.add(line);
   code.add("}");
@@ -325,7 +335,7 @@ void CTypes::define_concatenation() {
     const Lines code(out.functions);
     const Lines inside = code.indented();
     code.add("static inline String * StringConcat(const char * a, uint32_t a_len, const char * b, uint32_t b_len){");
-    inside.format("String * x = ArrayCreate{}(a_len + b_len + 1, false);",
+    inside.format("String * x = ArrayCreate{}((uint64_t)a_len + b_len + 1, false);",
                   array_number(context_.input().types.primitive(Primitive::character)));
     inside.add("memcpy(x->ptr, a, a_len);");
     inside.add("memcpy(x->ptr + a_len, b, b_len + 1);");

@@ -5,6 +5,7 @@
 
 #include "core/codegen/print_format.h"
 
+#include "core/codegen/c/array_sizes.h"
 #include "core/codegen/c/ownership.h"
 #include "core/residual/globals.h"
 
@@ -220,6 +221,11 @@ std::string CExpressions::new_array(const Statement& statement) {
   const std::size_t number = types_.array_number(statement.subject);
   const std::vector<Type> pointers = types_.pointers_in(statement.subject);
   seen_.has_null_closures |= std::ranges::any_of(pointers, [](Type type) { return type.is(Sort::function); });
+  if (!context_.input().dialect.checks_array_sizes) {
+    const Atom& length = statement.atoms(0)[0];
+    seen_.has_computed_length |= length.is_variable;
+    seen_.has_large_array |= !length.is_variable && is_large_array(context_, statement.subject, length.bits);
+  }
   return fmt::format("ArrayCreate{}({}, {})", number, value(statement.atoms(0)),
                      !pointers.empty() || context_.input().dialect.zeroes_arrays);
 }

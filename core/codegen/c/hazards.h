@@ -23,6 +23,8 @@ struct CHazards {
   bool signed_order = false;
   /// A signed number that is shifted left may be negative.
   bool negative_shifts = false;
+  /// An array's size may not fit the 32 bits that the references compute it in.
+  bool large_arrays = false;
   /// A macro names a type whose own text has a `\v` or starts with a sign. That ends the first walk at once.
   bool odd_type_names = false;
 
@@ -31,18 +33,21 @@ struct CHazards {
 
 /// What one pass has met.
 struct CSightings {
-  /// But for `negative_shifts`, which takes a walk of its own.
+  /// But for shifts and computed lengths, which take walks of their own.
   CHazards hazards() const {
     return {.captures_freed = std::ranges::any_of(
                 capturing_closures, [&](residual::Type type) { return surrendered_closures.contains(type); }),
             .null_closures = has_null_closures,
             .elements_taken_twice = has_counted_array_literal,
-            .signed_order = orders_characters && has_high_bytes};
+            .signed_order = orders_characters && has_high_bytes,
+            .large_arrays = has_large_array};
   }
 
   /// The types of closures whose bodies use counted captures, and of those that a call takes from their owner.
   tsl::robin_set<residual::Type> capturing_closures, surrendered_closures;
   bool has_signed_shift = false;
+  bool has_large_array = false;
+  bool has_computed_length = false;
   bool has_null_closures = false;
   bool has_counted_array_literal = false;
   bool orders_characters = false;

@@ -1,5 +1,6 @@
 // The C backend's walk: it fills the holes of the drafts from `main` on, and numbers what it meets.
 
+#include "core/codegen/c/array_sizes.h"
 #include "core/codegen/c/drafter.h"
 #include "core/codegen/c/expressions.h"
 #include "core/codegen/c/names.h"
@@ -39,6 +40,7 @@ class CWriter {
   CHazards hazards_seen() {
     CHazards hazards = seen_.hazards();
     hazards.negative_shifts = seen_.has_signed_shift && may_shift_negative(context_, functions_[0]);
+    hazards.large_arrays |= seen_.has_computed_length && may_compute_large_length(context_, functions_[0]);
     hazards.odd_type_names = hazards_.odd_type_names;
     return hazards;
   }
