@@ -11,6 +11,8 @@ set(CMAKE_CXX_FLAGS_DEBUG "-g1")
 add_compile_options(-Wall -Wextra -ffp-contract=off)
 # The libraries can go into a shared one, and still inline their own functions.
 add_compile_options(-fno-semantic-interposition)
+# Otherwise a large frame could step over the guard of a body's stack, into another's.
+add_compile_options(-fstack-clash-protection)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # g++ 12 wrongly finds reads out of bounds wherever it inlines the move of a boost::container::small_vector.
   add_compile_options(-Wno-stringop-overread -Wno-array-bounds)

@@ -11,6 +11,8 @@ using Decide = std::function<std::size_t(const Decision&)>;
 
 class Steered : public sched::Scheduler {
  public:
+  explicit Steered(Decide decide) : decide_(std::move(decide)) {}
+
   void begin(std::string_view phase) override {
     phase_ = decisions_.try_emplace(std::string(phase), 0).first;
     away_.reset();
@@ -19,7 +21,7 @@ class Steered : public sched::Scheduler {
   std::size_t choose(const sched::Choices& choices) override {
     const std::size_t canonical = choices.canonical().value_or(0);
     const std::size_t usual = held_by_away(choices).value_or(canonical);
-    const std::size_t choice = decide({phase_->first, phase_->second++, choices, usual});
+    const std::size_t choice = decide_({phase_->first, phase_->second++, choices, usual});
     away_ = choice != canonical ? std::optional(choices.at(choice).worker) : std::nullopt;
     return choice;
   }
@@ -29,8 +31,6 @@ class Steered : public sched::Scheduler {
   const std::map<std::string, std::uint64_t>& decisions() const { return decisions_; }
 
  private:
-  virtual std::size_t decide(const Decision& decision) = 0;
-
   /// It need not have taken the last step: the engine gives the cursor time by itself.
   std::optional<std::size_t> held_by_away(const sched::Choices& choices) const {
     for (std::size_t index = 0; away_ && index < choices.held; ++index) {
@@ -39,6 +39,7 @@ class Steered : public sched::Scheduler {
     return std::nullopt;
   }
 
+  Decide decide_;
   /// Several runs may have one phase, and they share its count.
   std::map<std::string, std::uint64_t> decisions_;
   std::map<std::string, std::uint64_t>::iterator phase_;
@@ -46,19 +47,10 @@ class Steered : public sched::Scheduler {
   std::optional<std::size_t> away_;
 };
 
-class Asking final : public Steered {
- public:
-  explicit Asking(Decide decide) : decide_(std::move(decide)) {}
-
- private:
-  std::size_t decide(const Decision& decision) override { return decide_(decision); }
-
-  Decide decide_;
-};
-
 class Departing final : public Steered {
  public:
-  Departing(std::string spelling, const std::vector<Departure>& departures) : spelling_(std::move(spelling)) {
+  Departing(std::string spelling, const std::vector<Departure>& departures)
+      : Steered(std::bind_front(&Departing::decide, this)), spelling_(std::move(spelling)) {
     for (const Departure& departure : departures) {
       if (!pending_.try_emplace({departure.phase, departure.decision}, departure.choice).second) {
         complaint_ = fmt::format("it names decision {} of `{}` twice", departure.decision, departure.phase);
@@ -75,7 +67,7 @@ class Departing final : public Steered {
  private:
   using Place = std::pair<std::string, std::uint64_t>;
 
-  std::size_t decide(const Decision& decision) override {
+  std::size_t decide(const Decision& decision) {
     const auto departure = pending_.extract({decision.phase, decision.number});
     if (!departure) return decision.usual;
     if (departure.mapped() < decision.choices.size()) return departure.mapped();
@@ -105,7 +97,7 @@ class Departing final : public Steered {
 
 sched::Policy steer(std::uint64_t seed, Decide decide) {
   return {fmt::format("depart:{}", seed), sched::Policy::Mode::simulation, UINT32_MAX, seed,
-          [decide = std::move(decide)] { return std::make_unique<Asking>(decide); }};
+          [decide = std::move(decide)] { return std::make_unique<Steered>(decide); }};
 }
 
 sched::Policy depart(std::uint64_t seed, std::vector<Departure> departures) {

@@ -6,9 +6,6 @@
 // A departure chooses another body at one decision. That body's worker then keeps moving until it has nothing to run,
 // or until the next departure, and then canonical order takes over again.
 
-#include <cstdint>
-#include <functional>
-#include <string>
 #include <vector>
 
 #include "sched/policy.h"

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <atomic>
-#include <cstdint>
 
 #include "sched/policy.h"
 #include "sched/support/hash.h"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <stdexcept>
-#include <string_view>
 #include <vector>
 
 #include "sched/policy.h"

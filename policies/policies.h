@@ -2,9 +2,6 @@
 
 // The policies by name. A default `sched::Policy` is `inline`. A seed also salts the build's hashes.
 
-#include <cstddef>
-#include <cstdint>
-
 #include "sched/policy.h"
 
 namespace hopacsota::policies {

@@ -1,10 +1,5 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-#include <vector>
-
 #include "sched/kind.h"
 #include "sched/meter.h"
 #include "sched/support/arena.h"

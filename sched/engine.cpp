@@ -1,6 +1,7 @@
 #include "sched/engine.h"
 
 #include "sched/cells/monitor.h"
+#include "sched/execute.h"
 
 namespace hopacsota::sched {
 
@@ -27,18 +28,35 @@ std::vector<EndedBody> Engine::ended(const KindBase& kind) const {
   return bodies;
 }
 
+Outcome Engine::build(const Workload& workload) {
+  try {
+    if (Outcome outcome = workload(*this); !restart_) return outcome;
+  } catch (...) {
+    if (!restart_) throw;
+  }
+  std::rethrow_exception(restart_);
+}
+
 Merged<void> Engine::run_erased(std::string_view phase, const KindBase& kind, Words key) {
+  if (is_running_) throw InternalError("a body began a run; `evaluate` and `Engine::run` are for the workload alone");
+  if (restart_) std::rethrow_exception(restart_);
   monitor_.phase_began(phase);
   ++run_number_;
   meter_.open_root();
+  is_running_ = true;
+  Merged<void> merged;
+  std::exception_ptr exception;
   try {
-    Merged<void> merged = evaluate(phase, kind, key);
-    monitor_.phase_ended(phase);
-    return merged;
+    merged = evaluate(phase, kind, key);
+  } catch (const Restart&) {
+    exception = restart_ = std::current_exception();
   } catch (...) {
-    monitor_.phase_ended(phase);
-    throw;
+    exception = std::current_exception();
   }
+  is_running_ = false;
+  monitor_.phase_ended(phase);
+  if (exception) std::rethrow_exception(exception);
+  return merged;
 }
 
 }  // namespace hopacsota::sched

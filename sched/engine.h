@@ -1,10 +1,8 @@
 #pragma once
 
-#include <cstdint>
+#include <exception>
 #include <functional>
 #include <optional>
-#include <string_view>
-#include <vector>
 
 #include "sched/body.h"
 #include "sched/meter.h"
@@ -71,12 +69,15 @@ class Engine {
   virtual ~Engine() = default;
 
   /// Evaluates a root body and all that it refers to. Nothing is running any more when this returns.
-  /// It throws when the build has to start again under `inline`: let that pass. `phase` names the run in statistics.
+  /// It throws when the build has to start again under `inline`. `phase` names the run in statistics.
   template <class Result>
   Merged<Result> run(std::string_view phase, const Kind<Result>& kind, Words key = {}) {
     Merged<void> merged = run_erased(phase, kind, key);
     return {std::move(merged.effects), std::move(merged.stop), static_cast<const Result*>(merged.result)};
   }
+
+  /// For `execute`: calls the workload, and throws what asked for a restart even if the workload caught it.
+  Outcome build(const std::function<Outcome(Engine&)>& workload);
 
   /// Those of one kind, in no order.
   std::vector<EndedBody> ended(const KindBase& kind) const;
@@ -108,6 +109,8 @@ class Engine {
   std::uint64_t salt_;
   std::size_t nesting_limit_ = 100'000;
   std::uint32_t run_number_ = 0;
+  bool is_running_ = false;
+  std::exception_ptr restart_;
   Meter meter_;
 };
 

@@ -7,9 +7,6 @@
 // events come from the merge, in depth-first order: they name only the bodies that count, and but for body numbers and
 // times they are the same under every policy.
 
-#include <cstdint>
-#include <string_view>
-
 #include "sched/kind.h"
 
 namespace hopacsota::sched {

@@ -12,7 +12,7 @@ Execution execute(const Workload& workload, const Policy& policy, EventConsumer*
 Execution execute_with(const Parts& parts, const Workload& workload, const Policy& policy, EventConsumer* events) {
   Monitor monitor(events);
   const auto build_on = [&](std::unique_ptr<Engine> engine) {
-    Outcome outcome = workload(*engine);
+    Outcome outcome = engine->build(workload);
     [[maybe_unused]] static Engine* volatile kept = nullptr;
     if (policy.is_last) kept = engine.release();
     return Execution{std::move(outcome), monitor.take_statistics()};

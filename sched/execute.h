@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
-#include <stdexcept>
-#include <string>
 #include <vector>
 
 #include "sched/engine.h"

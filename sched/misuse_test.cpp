@@ -86,6 +86,29 @@ TEST(Misuse, ABodyThatCatchesEverythingIsUnwoundAllTheSame) {
   EXPECT_EQ(same_everywhere(kind, 3), (Outcome{"stopped", "0", {}, {}}));
 }
 
+TEST(Misuse, AWorkloadThatCatchesARestartStartsAgainAllTheSame) {
+  bool has_entered = false;
+  const Scripted reenters(
+      [&](Body& body, const Scripted& kind, Word own, Owner<int>&) {
+        if (!std::exchange(has_entered, true)) body.fork(kind, std::array{own});
+      },
+      OnReentry::run_again);
+  for (const bool throws : {false, true}) {
+    const Workload workload = [&](Engine& engine) {
+      has_entered = false;
+      try {
+        return reenters(engine);
+      } catch (...) {
+        if (throws) throw std::range_error("its own");
+        return Outcome{"caught", {}, {}, {}};
+      }
+    };
+    const Execution execution = execute(workload, policies::dfs());
+    EXPECT_EQ(execution.outcome.status, "ok");
+    EXPECT_EQ(execution.statistics.restarts.at("reentry"), 1);
+  }
+}
+
 TEST(BodyStack, KeepsItsOwnExceptionAcrossACallOfTheEngine) {
   const Scripted kind([](Body& body, const Scripted& same, Word own, Owner<int>&) {
     for (Word other = 1; own == 0 && other < 4; ++other) body.fork(same, std::array{other});
@@ -131,6 +154,17 @@ TEST(BodyStackDeathTest, OverflowsWithAMessage) {
     EXPECT_EXIT(execute(using_stack(9'000), policy), testing::KilledBySignal(SIGSEGV),
                 "overflowed its stack of 8192 KiB");
   }
+}
+
+[[gnu::noinline]] void use_one_large_frame() {
+  std::array<volatile char, std::size_t{9} << 20U> frame;
+  frame.front() = 1;
+}
+
+TEST(BodyStackDeathTest, OverflowsWithAMessageByAFrameLargerThanTheGuard) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const Scripted kind([](Body&, const Scripted&, Word, Owner<int>&) { use_one_large_frame(); });
+  EXPECT_EXIT(execute(kind, policies::dfs()), testing::KilledBySignal(SIGSEGV), "overflowed its stack");
 }
 
 TEST(BodyStack, LetsMoreBodiesWaitThanLinuxHasMappingsFor) {

@@ -1,6 +1,8 @@
 #include "sched/query.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
+
+#include <boost/core/demangle.hpp>
 
 #include "sched/cells/cell.h"
 #include "sched/execute.h"
@@ -17,7 +19,22 @@ const Thrown* thrown_at(const std::optional<Stop>& stop) {
 
 }  // namespace
 
-std::string codec::number_text(double number) { return fmt::format("{}", number); }
+void codec::Shown::add_quoted(std::string_view string) { text += fmt::format("{:?}", string); }
+void codec::Shown::add_number(float number) { text += fmt::to_string(number); }
+void codec::Shown::add_number(double number) { text += fmt::to_string(number); }
+
+std::string_view lasting_name(std::string_view name) {
+  static Interner& names = *new Interner;
+  return names.intern(name)->text();
+}
+
+std::string call_text(std::string_view name, std::string key) {
+  std::ranges::replace_if(
+      key, [](unsigned char letter) { return letter < ' '; }, ' ');
+  return fmt::format("{}({:.200}{})", name, key, fmt::formatted_size("{:.200}", key) < key.size() ? "..." : "");
+}
+
+void Context::refuse_other_query() { throw InternalError("a query used the `Context` of another; each has its own"); }
 
 Word next_query_number() {
   static std::atomic<Word> made = 0;
@@ -83,7 +100,7 @@ Outcome EvaluationBase::outcome(std::string output) const {
   // In the order of `Stop::Cause`.
   constexpr std::array statuses = {"failed", "cycle", "too-deep", "mismatch", "too-large"};
   Outcome outcome{stop_ ? statuses.at(static_cast<std::size_t>(stop_->cause)) : "ok", std::move(output), {}, error()};
-  for (const Effect& effect : effects_) outcome.prints += effect_text(effect);
+  for (const Effect& effect : effects_) outcome.prints += whole_text(effect_text(effect));
   return outcome;
 }
 
@@ -91,10 +108,18 @@ std::string with_kind(std::string_view kind, std::string_view name) {
   return name.starts_with(fmt::format("{}(", kind)) ? std::string(name) : fmt::format("{} {}", kind, name);
 }
 
-std::string effect_text(const Effect& effect) {
-  if (effect.channel != typed_channel) return std::string(effect.text);
+std::string EvaluationBase::whole_text(codec::Shown shown) {
+  if (!shown.hides_a_pointee) return std::move(shown.text);
+  throw InternalError("the gate cannot compare a pointer; give its pointee, or what holds it, a `to_string`: " +
+                      shown.text);
+}
+
+codec::Shown effect_text(const Effect& effect) {
+  if (effect.channel != typed_channel) return {std::string(effect.text)};
   const auto* words = reinterpret_cast<const Word*>(effect.text.data());
-  return from_word<EffectType>(words[0])->show(words + 1) + '\n';
+  const EffectType& type = *from_word<EffectType>(words[0]);
+  const auto [text, hides_a_pointee] = type.show(words + 1);
+  return {(type.has_text ? "" : boost::core::demangle(type.type.name()) + ' ') + text + '\n', hides_a_pointee};
 }
 
 void EvaluationBase::require_result() const {

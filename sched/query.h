@@ -17,11 +17,17 @@ std::string position_text(std::source_location place);
 /// A number that no earlier call has given.
 Word next_query_number();
 
+/// A copy that lasts as long as the process. Each name is kept once.
+std::string_view lasting_name(std::string_view name);
+
+/// `name(key)`, on one short line.
+std::string call_text(std::string_view name, std::string key);
+
 /// A pure function that runs once for each key, on any thread. It may read what does not change during the run.
 ///
 /// Its parameters, which together are the key, are taken by value: numbers, enums, strings, pointers, and optionals,
 /// variants, tuples, ordered containers and structs of them. A query holds no state, so many engines can share it.
-/// It must outlive the runs that reach it and their `Evaluation`s, and its name must outlive the engine.
+/// It must outlive the runs that reach it and their `Evaluation`s.
 template <class Returned, class... Parameters>
 class Query<Returned(Parameters...)> {
   static_assert((std::is_object_v<Parameters> && ...), "a query's signature names its parameters without `const&`");
@@ -42,14 +48,15 @@ class Query<Returned(Parameters...)> {
   };
 
   Query(std::string_view name, Function function, Options options = Options())
-      : kind_(name, std::move(function), std::move(options)) {}
+      : kind_(lasting_name(name), std::move(function), std::move(options)) {}
   Query(const Query&) = delete;
   Query& operator=(const Query&) = delete;
 
   /// The result for a key. It lasts as long as the engine.
   const Result& operator()(Context& context, const Parameters&... key, Place place = Place::current()) const {
     Cycle cycle;
-    const Held* held = with_words(
+    const Held* held = call(
+        context,
         [&](Words words) {
           return context.body_.await_or_cycle(kind_, words, cycle.members, std::bit_cast<Site>(place));
         },
@@ -59,7 +66,8 @@ class Query<Returned(Parameters...)> {
 
   /// Lets a key start on another worker, and goes on. In canonical order it runs here.
   void fork(Context& context, const Parameters&... key, Place place = Place::current()) const {
-    with_words([&](Words words) { return context.body_.fork(kind_, words, std::bit_cast<Site>(place)); }, key...);
+    call(
+        context, [&](Words words) { return context.body_.fork(kind_, words, std::bit_cast<Site>(place)); }, key...);
   }
 
   /// Runs a key as the root of a run, in the phase `evaluate`. Later runs reuse results, and do not repeat effects.
@@ -102,16 +110,15 @@ class Query<Returned(Parameters...)> {
     void run(Body& body, Words key, Owner<Held> owner) const override {
       try {
         Context context(body);
-        const auto call = [&](const Parameters&... arguments) { return result_of(function, context, arguments...); };
-        std::move(owner).fill(0, {std::apply(call, codec::decode<Tuple>(key.data() + 1)), std::move(context.kept_)});
+        const auto use = [&](const Parameters&... arguments) { return result_of(function, context, arguments...); };
+        std::move(owner).fill(0, {std::apply(use, codec::decode<Tuple>(key.data() + 1)), std::move(context.kept_)});
       } catch (...) {
         fail_with_exception(std::move(owner));  // NOLINT(bugprone-use-after-move): a fill that throws has not used it
       }
     }
 
     Description describe(Words key) const override {
-      const std::string braced = codec::show(codec::decode<Tuple>(key.data() + 1));
-      return {std::string(this->name()) + '(' + braced.substr(1, braced.size() - 2) + ')', {}};
+      return {call_text(this->name(), codec::Shown().add_fields(codec::decode<Tuple>(key.data() + 1), false).text), {}};
     }
     std::string describe_site(Site site) const override {
       return site != nullptr ? position_text(std::bit_cast<Place>(site)) : "";
@@ -132,6 +139,14 @@ class Query<Returned(Parameters...)> {
     writer.word(number_);
     (codec::write(writer, key), ...);
     return use(Words(words, size));
+  }
+
+  auto call(Context& context, const auto& use, const Parameters&... key) const {
+    context.require_own();
+    context.is_calling_ = true;
+    const auto result = with_words(use, key...);
+    context.is_calling_ = false;
+    return result;
   }
 
   [[gnu::noinline]] const Result& recover(Context& context, const Cycle& cycle, const Parameters&... key) const {

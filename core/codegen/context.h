@@ -152,7 +152,7 @@ class Context {
  private:
   const Input& input_;
   sched::Stack& stack_;
-  /// As in `sched::output_number`, but looked for only once.
+  /// Null, unless a fault is injected.
   sched::Numberer* numberer_ = dynamic_cast<sched::Numberer*>(&input_.body);
   Output output_;
   tsl::robin_map<Type, Atoms> variables_;

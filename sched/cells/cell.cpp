@@ -35,7 +35,7 @@ Answer answer_of(Expectation side) {
   return side.binding->bound.load(std::memory_order_relaxed)->work.answer;
 }
 
-std::uint32_t root_identity(std::string_view phase) { return static_cast<std::uint32_t>(hash_bytes(0, phase)); }
+std::uint32_t root_identity(std::uint32_t run) { return static_cast<std::uint32_t>(mix(1, run)); }
 
 std::uint32_t callee_identity(const Cell& caller) {
   return static_cast<std::uint32_t>(mix(caller.identity, caller.work.references));

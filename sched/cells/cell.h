@@ -219,7 +219,7 @@ void unbind(Binding& binding);
 Answer answer_of(Expectation side);
 
 /// The identity of a run's root.
-std::uint32_t root_identity(std::string_view phase);
+std::uint32_t root_identity(std::uint32_t run);
 /// The identity that the caller's latest reference gives to a cell.
 std::uint32_t callee_identity(const Cell& caller);
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "sched/cells/cell.h"
 #include "sched/support/arena.h"
 #include "sched/support/table.h"
@@ -14,15 +12,28 @@ class CellStore {
   CellStore() = default;
   CellStore(const CellStore&) = delete;
   CellStore& operator=(const CellStore&) = delete;
-  ~CellStore();
+  ~CellStore() {
+    for (Cell* cell : cells_) cell->~Cell();
+  }
 
   Arena& arena() { return arena_; }
 
   /// The one binding of a name key in a table, which other stores may share.
-  Binding& binding_for(Key name, InsertOnlyTable<Binding>& bindings);
-  /// A new cell, whose key's words must be its binding's, or lie in the arena. It is the caller's to list among its
-  /// binding's.
-  Cell& make_cell(Key key, Binding& binding);
+  Binding& binding_for(Key name, InsertOnlyTable<Binding>& bindings) {
+    const auto matches = [&](const Binding& binding) { return binding.key == name; };
+    if (Binding* binding = bindings.find(name.hash, matches)) return *binding;
+    return *bindings.insert(name.hash, matches, [&] {
+      name.words = arena_.copy(name.words);
+      return arena_.make<Binding>(name);
+    });
+  }
+
+  /// A new cell, whose key's words must be its binding's, or lie in the arena. The caller lists it in the binding.
+  Cell& make_cell(Key key, Binding& binding) {
+    HOPACSOTA_CHECK(key.words.empty() || key.words.data() == binding.key.words.data() || arena_.holds(key.words.data()),
+                    "a key lasts as long as its cell");
+    return *cells_.emplace_back(new (arena_.allocate(sizeof(Cell))) Cell(key, binding));
+  }
 
   const std::vector<Cell*>& cells() const { return cells_; }
 

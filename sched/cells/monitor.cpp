@@ -1,7 +1,5 @@
 #include "sched/cells/monitor.h"
 
-#include <algorithm>
-
 namespace hopacsota::sched {
 
 std::uint64_t Monitor::elapsed() const {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "sched/dispatch/wait_graph.h"
 #include "sched/interrupt.h"
 #include "sched/support/hash.h"
 
@@ -46,7 +45,7 @@ Merged<void> Dispatcher::evaluate(std::string_view phase, const KindBase& kind, 
   Binding nobody{exact};
   Cell outside(exact, nobody);
   const Key name = Task(*this, outside, false).name_key(first, kind, key);
-  Cell& root = insert(first, {exact, name, {}, Need::await, nullptr}, root_identity(phase));
+  Cell& root = insert(first, {exact, name, {}, Need::await, nullptr}, root_identity(run_number()));
   {
     const auto lock = lock_merge(first, true);
     lead_ = lead_for(policy_);
@@ -169,8 +168,6 @@ void Dispatcher::publish_standing() {
   // Every worker reads it all the time.
   if (now != standing_.load(std::memory_order_relaxed)) standing_ = now;
 }
-
-void Dispatcher::stall() { abort(std::make_exception_ptr(InternalError(describe_stall(cursor(), cells())))); }
 
 void Dispatcher::abort(std::exception_ptr exception) {
   const std::lock_guard lock(merge_mutex_);

@@ -9,8 +9,6 @@
 // a table, a queue or the events.
 
 #include <atomic>
-#include <memory>
-#include <optional>
 #include <vector>
 
 #include "sched/cells/monitor.h"

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "sched/dispatch/lead.h"
+#include "sched/query.h"
 #include "sched/testing/test_policies.h"
 #include "sched/workers/drivers.h"
 
@@ -118,6 +119,30 @@ TEST(Dispatcher, CountsWhatASimulationExercised) {
   EXPECT_GT(coverage.foreign_claims, 0);
   EXPECT_GT(coverage.preemptions, 0);
   EXPECT_EQ(execute(workload_of(contended()), policies::bfs()).statistics.coverage.parks, 0);
+}
+
+TEST(Dispatcher, CountsNoChoiceInAChainOfCalls) {
+  const Workload chain = workload_of({{{{await(1), print()}}, {{await(2), print()}}, {{print()}}}});
+  for (const Policy& policy : many_policies(5))
+    EXPECT_EQ(execute(chain, policy).statistics.coverage.choices, 0) << policy.spelling;
+}
+
+TEST(Dispatcher, GivesTheRootsOfTwoRunsTheirOwnIdentities) {
+  struct Identities : EventConsumer {
+    void consume(const Event& event) override {
+      if (event.type == Event::Type::claimed) seen.insert(event.identity);
+    }
+    std::set<std::uint32_t> seen;
+  };
+  const Workload twice = [](Engine& engine) {
+    for (int run = 0; run < 2; ++run) Query<void()>("root", [](Context&) {}).evaluate(engine);
+    return Outcome{};
+  };
+  for (const Policy& policy : policies::parse_list("inline,dfs")) {
+    Identities identities;
+    execute(twice, policy, &identities);
+    EXPECT_EQ(identities.seen.size(), 2);
+  }
 }
 
 TEST(Dispatcher, PrintsTheWaitForGraphOfAStall) {

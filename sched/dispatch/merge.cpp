@@ -65,9 +65,8 @@ void Merge::visit(const Reference& reference) {
 
 void Merge::visit(const Acceptance& acceptance) {
   if (!acceptance.binding->is_answered) return abort(std::make_exception_ptr(Restart{"cycle"}));
-  if (answer_of({.binding = acceptance.binding}) != acceptance.answer) {
+  if (answer_of({.binding = acceptance.binding}) != acceptance.answer)
     abort(std::make_exception_ptr(Restart{acceptance.is_guess ? "wrong-guess" : "answer-differs"}));
-  }
 }
 
 void Merge::visit(const Recovery& recovery) {

@@ -14,7 +14,6 @@
 // caller has then gone on with the real answer, the build restarts.
 
 #include <cstddef>
-#include <exception>
 #include <vector>
 
 #include "sched/cells/cell.h"

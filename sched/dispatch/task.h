@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "sched/body.h"
 #include "sched/cells/cell_store.h"

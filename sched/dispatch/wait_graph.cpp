@@ -1,10 +1,8 @@
-#include "sched/dispatch/wait_graph.h"
+// Who waits for whom, and where, in a run in which nothing can move. The cursor's chain comes first.
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "sched/dispatch/task.h"
+#include "sched/dispatch/dispatcher.h"
 
 namespace hopacsota::sched {
 namespace {
@@ -31,10 +29,11 @@ std::string_view condition_of(const Cell& cell) {
 
 }  // namespace
 
-std::string describe_stall(Cell& cursor, const std::vector<Cell*>& cells) {
+void Dispatcher::stall() {
+  const std::vector<Cell*> all = cells();
   constexpr std::size_t most_shown = 40;
   std::vector<const Cell*> shown;
-  std::string text = fmt::format("the run has stalled with the merge at {}; the wait-for graph:", name_of(cursor));
+  std::string text = fmt::format("the run has stalled with the merge at {}; the wait-for graph:", name_of(cursor()));
   const auto show_chain = [&](Cell* cell) {
     while (cell->is_waiting() && shown.size() < most_shown && std::ranges::count(shown, cell) == 0) {
       shown.push_back(cell);
@@ -45,11 +44,11 @@ std::string describe_stall(Cell& cursor, const std::vector<Cell*>& cells) {
       cell = &callee;
     }
   };
-  show_chain(&cursor);
-  for (Cell* cell : cells) show_chain(cell);
-  const std::size_t parked = std::ranges::count_if(cells, &Cell::is_waiting);
+  show_chain(&cursor());
+  for (Cell* cell : all) show_chain(cell);
+  const std::size_t parked = std::ranges::count_if(all, &Cell::is_waiting);
   if (parked > shown.size()) text += fmt::format("\n  and {} more", parked - shown.size());
-  return text;
+  abort(std::make_exception_ptr(InternalError(text)));
 }
 
 }  // namespace hopacsota::sched

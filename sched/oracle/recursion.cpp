@@ -154,7 +154,7 @@ class RecursiveEngine::Call final : public Body {
   std::uint64_t entered_ = 0;
 };
 
-Merged<void> RecursiveEngine::evaluate(std::string_view phase, const KindBase& kind, Words key) {
+Merged<void> RecursiveEngine::evaluate(std::string_view /*phase*/, const KindBase& kind, Words key) {
   // A root has no caller to write its name key, so it gets a stand-in.
   Binding nobody{Key(salt(), kind, key)};
   Cell outside(nobody.key, nobody);
@@ -166,7 +166,7 @@ Merged<void> RecursiveEngine::evaluate(std::string_view phase, const KindBase& k
   try {
     if (binding.bound == nullptr) {
       Cell& root = store_.make_cell(Key(salt(), kind, store_.arena().copy(key)), binding);
-      root.identity = root_identity(phase);
+      root.identity = root_identity(run_number());
       monitor().claimed(root);
       expand(root);
     }

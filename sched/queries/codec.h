@@ -1,16 +1,19 @@
 #pragma once
 
-// Values as flat strings of words, and as text. Two values get the same words exactly when they hold the same data.
+// Values as flat strings of words. Two values get the same words exactly when they hold the same data.
 
 #include <cstdlib>
 #include <cstring>
+#include <deque>
+#include <list>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
-#include <type_traits>
-#include <utility>
 #include <variant>
+#include <vector>
 
 #include "sched/support/words.h"
 
@@ -25,8 +28,10 @@ template <class T>
 concept Scalar = (std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_pointer_v<T>)&&sizeof(T) <= sizeof(Word);
 template <class T>
 concept Text = std::is_same_v<T, std::string> || std::is_same_v<T, std::string_view>;
+/// Only these are known to hold nothing but their elements, in an order that equal values share.
 template <class T>
-concept Container = requires(T all, typename T::value_type one) { all.insert(all.end(), one); };
+concept Container = is_a<T, std::vector> || is_a<T, std::deque> || is_a<T, std::list> ||
+                    ((is_a<T, std::set> || is_a<T, std::map>)&&std::is_empty_v<typename T::key_compare>);
 
 /// What a container's element is read into: a map's own has a constant key.
 template <class T>
@@ -50,16 +55,16 @@ constexpr std::size_t count_fields() {
   }
 }
 
-/// References to the parts of a tuple, an array or a struct.
-template <class Value>
-auto fields_of(Value& value) {
-  using T = std::remove_const_t<Value>;
-  if constexpr (requires(T& own) { own.fields(); }) {
-    return const_cast<T&>(value).fields();
+/// References to the parts of a tuple, an array or a struct. A constant one to a bit-field would compile, and dangle.
+template <class T>
+auto fields_of(const T& whole) {
+  T& value = const_cast<T&>(whole);
+  if constexpr (requires { value.fields(); }) {
+    return value.fields();
   } else if constexpr (requires { std::tuple_size<T>::value; }) {
     return std::apply([](auto&... fields) { return std::tie(fields...); }, value);
   } else {
-    static_assert(std::is_aggregate_v<T>, "to be in a key or an effect, a class needs `auto fields()`, with std::tie");
+    static_assert(std::is_aggregate_v<T>, "a class needs `auto fields()`, with std::tie; a container must be ordered");
     constexpr std::size_t count = count_fields<T>();
     static_assert(count <= 8, "a struct of more than 8 fields needs `auto fields()`, with std::tie");
     // clang-format off
@@ -114,8 +119,6 @@ void write(Sink& sink, const T& value) {
     sink.word(value.index());
     std::visit([&](const auto& held) { codec::write(sink, held); }, value);
   } else if constexpr (Container<T>) {
-    static_assert(
-        !requires { typename T::hasher; }, "equal unordered containers may differ in order; use an ordered one");
     sink.word(value.size());
     for (const typename T::value_type& element : value) codec::write(sink, element);
   } else {
@@ -133,6 +136,7 @@ std::size_t size_of(const Values&... values) {
 /// Replaces a value, and moves on. A view points into the words.
 template <class T>
 void read(const Word*& next, T& value) {
+  static_assert(!std::is_const_v<T>, "the fields of a key or an effect, and its `fields()`, are not `const`");
   if constexpr (Scalar<T>) {
     std::memcpy(&value, next++, sizeof(T));  // NOLINT(bugprone-sizeof-expression)
   } else if constexpr (Text<T>) {
@@ -162,46 +166,6 @@ T decode(const Word* words) {
   T value{};
   codec::read(words, value);
   return value;
-}
-
-/// The shortest text that gives the number back.
-std::string number_text(double number);
-
-/// For people, and for the gate to compare. A type's own `to_string` is used if it has one. No address is shown.
-template <class T>
-std::string show(const T& value) {
-  std::string parts;
-  const auto add = [&](const auto& part) { parts.append(", ").append(codec::show(part)); };
-  const auto within = [&](char open, char close) { return open + parts.erase(0, 2) + close; };
-  if constexpr (Text<T>) {
-    return std::string(value);
-  } else if constexpr (std::is_pointer_v<T>) {
-    if (value == nullptr) return "null";
-    if constexpr (requires { to_string(*value); }) return std::string(to_string(*value));
-    return "&";
-  } else if constexpr (requires { to_string(value); }) {
-    return std::string(to_string(value));
-  } else if constexpr (std::is_same_v<T, bool>) {
-    return value ? "true" : "false";
-  } else if constexpr (std::is_floating_point_v<T>) {
-    return number_text(value);
-  } else if constexpr (std::is_enum_v<T>) {
-    return std::to_string(static_cast<std::underlying_type_t<T>>(value));
-  } else if constexpr (Scalar<T>) {
-    return std::to_string(value);
-  } else if constexpr (is_a<T, std::optional>) {
-    return value ? codec::show(*value) : "none";
-  } else if constexpr (is_a<T, std::variant>) {
-    return std::visit([&](const auto& held) { return std::to_string(value.index()) + ':' + codec::show(held); }, value);
-  } else if constexpr (Container<T>) {
-    static_assert(
-        !requires { typename T::hasher; }, "an unordered container has no one text; give `outcome` your own");
-    for (const typename T::value_type& element : value) add(element);
-    return within('[', ']');
-  } else {
-    std::apply([&](const auto&... fields) { (add(fields), ...); }, codec::fields_of(value));
-    return within('{', '}');
-  }
 }
 
 }  // namespace hopacsota::sched::codec

@@ -1,14 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <exception>
-#include <memory>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <typeinfo>
 
 #include "sched/engine.h"
-#include "sched/queries/codec.h"
+#include "sched/queries/show.h"
 
 namespace hopacsota::sched {
 
@@ -19,17 +15,21 @@ class Query;
 inline constexpr std::uint32_t text_channel = 0;
 inline constexpr std::uint32_t typed_channel = UINT32_MAX;
 
+/// A shared library may have its own for one type.
 struct EffectType {
-  std::string (*show)(const Word* words);
+  const std::type_info& type;
+  bool has_text;
+  codec::Shown (*show)(const Word* words);
 };
 template <class T>
-inline constexpr EffectType effect_type = {[](const Word* words) { return codec::show(codec::decode<T>(words)); }};
+inline constexpr EffectType effect_type = {
+    typeid(T), codec::HasText<T>, [](const Word* words) { return codec::Shown().add(codec::decode<T>(words)); }};
 
 /// A body's name after that of its kind, unless it is a query's, which has that already.
 std::string with_kind(std::string_view kind, std::string_view name);
 
 /// As `Evaluation::outcome` prints it.
-std::string effect_text(const Effect& effect);
+codec::Shown effect_text(const Effect& effect);
 
 /// What a running query has of the engine. Any call that takes it may move the query to another thread, or throw to
 /// abandon it. So none is made in a destructor, or while a lock is held.
@@ -43,7 +43,8 @@ class Context {
   /// and those of one key once.
   template <class T>
   void emit(const T& effect) {
-    if constexpr (std::is_convertible_v<const T&, std::string_view>) {
+    require_own();
+    if constexpr (codec::Text<T> || (!std::is_class_v<T> && std::is_convertible_v<const T&, std::string_view>)) {
       body_.emit(text_channel, body_.lasting().copy_text(effect));
     } else {
       const std::span<Word> words = body_.lasting().array<Word>(1 + codec::size_of(effect));
@@ -57,6 +58,7 @@ class Context {
   /// Adds to the query's cost, which starts at 1, and polls now and then. Every loop that may be long calls it.
   void spend(std::uint64_t steps = 1) {
     constexpr std::uint64_t steps_per_poll = 4096;
+    require_own();
     body_.spend(steps);
     if (body_.steps() - polled_at_ < steps_per_poll) return;
     polled_at_ = body_.steps();
@@ -70,7 +72,13 @@ class Context {
   template <class Signature>
   friend class Query;
 
+  void require_own() const {
+    if (is_calling_) refuse_other_query();
+  }
+  [[noreturn]] static void refuse_other_query();
+
   Body& body_;
+  bool is_calling_ = false;
   std::uint64_t polled_at_ = 0;
   /// What cycles have yielded. They move into the cell, so that they last as long as any other result.
   std::vector<std::shared_ptr<const void>> kept_;

@@ -1,10 +1,5 @@
 #pragma once
 
-#include <exception>
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "sched/queries/context.h"
 
 namespace hopacsota::sched {
@@ -20,7 +15,7 @@ class EvaluationBase {
       if constexpr (codec::Text<T>) {
         if (effect.channel == text_channel) found.emplace_back(effect.text);
       } else if (const auto* words = reinterpret_cast<const Word*>(effect.text.data());
-                 effect.channel == typed_channel && words[0] == to_word(&effect_type<T>)) {
+                 effect.channel == typed_channel && from_word<EffectType>(words[0])->type == typeid(T)) {
         found.push_back(codec::decode<T>(words + 1));
       }
     }
@@ -42,6 +37,8 @@ class EvaluationBase {
   EvaluationBase(std::vector<Effect> effects, std::optional<Stop> stop)
       : effects_(std::move(effects)), stop_(std::move(stop)) {}
   void require_result() const;
+  /// Throws if it leaves out what the gate should compare.
+  static std::string whole_text(codec::Shown shown);
 
  private:
   std::vector<Effect> effects_;
@@ -63,7 +60,9 @@ class Evaluation : public EvaluationBase {
 
   using EvaluationBase::outcome;
   /// The output is the result as text.
-  Outcome outcome() const { return outcome(stop() || std::is_empty_v<Result> ? "" : codec::show(*result_)); }
+  Outcome outcome() const {
+    return outcome(stop() || std::is_empty_v<Result> ? "" : whole_text(codec::Shown().add(*result_)));
+  }
 
  private:
   const Result* result_;

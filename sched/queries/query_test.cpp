@@ -52,6 +52,8 @@ std::vector<Word> encoded(const T& value) {
   return words;
 }
 
+std::string shown(const auto& value) { return codec::Shown().add(value).text; }
+
 TEST(Codec, GivesBackWhatItWasGiven) {
   const Type list{"list", {{"int", {}}}};
   const Everything full{
@@ -59,7 +61,7 @@ TEST(Codec, GivesBackWhatItWasGiven) {
       &list, {'x', list}};
   EXPECT_EQ(codec::decode<Everything>(encoded(full).data()), full);
   EXPECT_EQ(codec::decode<Everything>(encoded(Everything{}).data()), Everything{});
-  EXPECT_EQ(codec::show(codec::decode<Span>(encoded(Span(3, 5)).data())), "3..5");
+  EXPECT_EQ(shown(codec::decode<Span>(encoded(Span(3, 5)).data())), "3..5");
 }
 
 TEST(Codec, TellsApartValuesWithTheSameBytes) {
@@ -73,8 +75,28 @@ TEST(Codec, TellsApartValuesWithTheSameBytes) {
 
 TEST(Codec, ShowsValuesWithoutAddresses) {
   const Type list{"list", {{"int", {}}}};
-  EXPECT_EQ(codec::show(Everything{true, {}, 7, {{"k", {1}}}, {}, {0.1, 2}, &list, {'x', list}}),
-            "{true, none, 1:7, [{k, [1]}], [], {0.1, 2}, &, {120, {list, [{int, []}]}}}");
+  EXPECT_EQ(shown(Everything{true, {}, 7, {{"k", {1}}}, {}, {0.1, 2}, &list, {'x', list}}),
+            R"({true, none, 1:7, [{"k", [1]}], [], {0.1, 2}, &, {"x", {"list", [{"int", []}]}}})");
+  EXPECT_EQ(shown(0.1F), "0.1");
+}
+
+TEST(Codec, ShowsDifferentValuesDifferently) {
+  using Strings = std::vector<std::string>;
+  EXPECT_NE(shown(Strings{"a, b"}), shown(Strings{"a", "b"}));
+  EXPECT_NE(shown(Strings{R"(a", "b)"}), shown(Strings{"a", "b"}));
+  EXPECT_NE(shown(Strings{""}), shown(Strings{}));
+  using Maybe = std::optional<std::optional<int>>;
+  EXPECT_NE(shown(Maybe(std::in_place)), shown(Maybe()));
+}
+
+struct Path : std::vector<std::string> {
+  bool is_absolute = false;
+  auto fields() { return std::tie(static_cast<std::vector<std::string>&>(*this), is_absolute); }
+};
+
+TEST(Codec, TakesAllTheFieldsOfAClassThatLooksLikeAContainer) {
+  EXPECT_EQ(shown(codec::decode<Path>(encoded(Path{{"usr"}, true}).data())), R"({["usr"], true})");
+  static_assert(!codec::Container<std::set<int, bool (*)(int, int)>>, "its order is data too");
 }
 
 template <class Root, class... Key>
@@ -111,7 +133,64 @@ TEST(Query, KeepsEffectsOfEachTypeApart) {
     EXPECT_THAT(evaluation.effects<int>(), ElementsAre());
     return evaluation.outcome();
   };
-  EXPECT_EQ(same_everywhere(workload, 1), (Outcome{"ok", "", "{int, []}\ntext\n1..2\n{bool, []}\n", ""}));
+  const std::string type = "hopacsota::sched::test::(anonymous namespace)::Type";
+  EXPECT_EQ(same_everywhere(workload, 1),
+            (Outcome{"ok", "", type + " {\"int\", []}\ntext\n1..2\n" + type + " {\"bool\", []}\n", ""}));
+}
+
+TEST(Query, KeepsAnEffectThatCouldBeTextAsItsOwnType) {
+  struct Word {
+    std::string text;
+    operator std::string_view() const { return text; }  // NOLINT(*-explicit-*)
+  };
+  const Query<void()> root{"root", [](Context& context) { context.emit(Word{"a"}); }};
+  execute(
+      [&](Engine& engine) {
+        EXPECT_EQ(root.evaluate(engine).effects<Word>().size(), 1);
+        return Outcome{};
+      },
+      {});
+}
+
+template <class Call>
+void expect_refusal(const Call& workload, const std::string& message) {
+  for (const Policy& policy : policies::parse_list("inline,dfs,sim:1:2,tbb:2")) {
+    EXPECT_THAT([&] { execute(workload, policy); }, testing::ThrowsMessage<InternalError>(testing::HasSubstr(message)));
+  }
+}
+
+TEST(Query, GivesNoOutcomeThatHidesWhatAPointerIsTo) {
+  const Type type;
+  const Span span(1, 2);
+  const Query<void()> emits{"emits", [&](Context& context) { context.emit(&type); }};
+  const Query<const Type*()> gives{"gives", [&](Context&) { return &type; }};
+  expect_refusal([&](Engine& engine) { return emits.evaluate(engine).outcome(); }, "cannot compare a pointer");
+  expect_refusal([&](Engine& engine) { return gives.evaluate(engine).outcome(); }, "cannot compare a pointer");
+  EXPECT_EQ(evaluated(Query<const Span*()>("shows", [&](Context&) { return &span; })).output, "1..2");
+}
+
+TEST(Query, RefusesARunInsideAQuery) {
+  const Query<void()> inner{"inner", [](Context&) {}};
+  expect_refusal(
+      [&](Engine& engine) {
+        return Query<void()>("outer", [&](Context&) { inner.evaluate(engine); }).evaluate(engine).outcome();
+      },
+      "a body began a run");
+}
+
+TEST(Query, RefusesTheContextOfItsCaller) {
+  const Query<void()> outer{"outer", [](Context& context) {
+                              const Query<void()> inner{"inner", [&](Context&) { context.emit("wrong"); }};
+                              inner(context);
+                            }};
+  expect_refusal([&](Engine& engine) { return outer.evaluate(engine).outcome(); }, "the `Context` of another");
+}
+
+TEST(Query, KeepsItsNameAndShortensItsKey) {
+  const Query<void(std::string, int)> fails{std::string(40, 'q'), [](Context&, const std::string&, int) { throw 1; }};
+  EXPECT_THAT(evaluated(fails, "a\nb", 1).diagnostics, testing::EndsWith("in " + std::string(40, 'q') + "(a b, 1)\n"));
+  EXPECT_THAT(evaluated(fails, std::string(999, 'k'), 1).diagnostics,
+              testing::EndsWith('(' + std::string(200, 'k') + "...)\n"));
 }
 
 /// 0 asks for 1 and 2, which ask for each other.

@@ -16,6 +16,12 @@
 
 namespace hopacsota::sched::test {
 
+template <class Result>
+std::size_t output_number(Body& body, Label<Result> label, std::size_t met) {
+  auto* numberer = dynamic_cast<Numberer*>(&body);
+  return numberer != nullptr ? numberer->number(*label.binding, met) : met;
+}
+
 struct Step {
   enum class Does { fork, await, validate, descend, recover, print, work, hold, fail, loop, raise };
   Does does = Does::print;

@@ -48,7 +48,9 @@ class Simulation final : private Choices {
     const std::optional<std::size_t> forced = dispatcher_.is_pressing() ? canonical() : std::nullopt;
     const std::size_t choice = forced ? *forced : scheduler_.choose(*this);
     Statistics& statistics = dispatcher_.monitor().statistics();
-    if (!forced) ++statistics.coverage.choices;
+    // A body that is about to wait has nothing left that could be put in another order.
+    const auto goes_to_wait = [](const Worker* worker) { return worker->cell->task->operation() == Operation::wait; };
+    if (!forced && size() - std::ranges::count_if(busy_, goes_to_wait) > 1) ++statistics.coverage.choices;
     if (previous && choice != previous) ++statistics.coverage.preemptions;
     statistics.schedule = mix(statistics.schedule, at(choice).identity);
     return choice;

@@ -41,7 +41,7 @@ class Witness final : public sched::Injection {
       }
       path.back().second = entry->next;
       if (const auto* effect = std::get_if<sched::Effect>(&entry->what)) {
-        authors.effects.emplace_back(sched::effect_text(*effect), author_in(*cell));
+        authors.effects.emplace_back(sched::effect_text(*effect).text, author_in(*cell));
       } else if (const auto* reference = std::get_if<sched::Reference>(&entry->what)) {
         const sched::Cell* bound = reference->cell->binding.bound;
         if (bound != nullptr && visited_.insert(bound).second) path.emplace_back(bound, bound->first_entry);

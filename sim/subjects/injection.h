@@ -34,7 +34,7 @@ class Injection {
   virtual std::optional<Answer> read_pending(const Cell& /*cell*/) { return std::nullopt; }
   /// How many bodies a cell is nested in, when `open` are on the merge's path.
   virtual std::size_t depth(const Cell& /*cell*/, std::size_t open) { return open; }
-  /// As `output_number`.
+  /// As `Numberer::number`.
   virtual std::size_t number(const Binding& /*label*/, std::size_t met) { return met; }
 
   virtual void build_began() {}
