@@ -35,15 +35,43 @@ class Hints(ProgramTest):
         entry = self.package(PROGRAM)
         self.build(entry)
         whole = self.read("main.hints")
-        for damaged in ("", whole[:5], whole[:-3], whole.replace("hints 1", "hints 9")):
+        for damaged in ("", whole[:20], whole[:-3], whole.replace("hints 1", "hints 9")):
             self.write("main.hints", damaged)
             self.assertEqual(self.build(entry).stderr, "")
             self.assertEqual(self.read("main.hints"), whole)
 
     def test_another_file_is_left_as_it_is(self):
-        self.write("main.hints", "my notes")
-        self.assertIn("not a file of hints", self.build(self.package(PROGRAM)).stderr)
-        self.assertEqual(self.read("main.hints"), "my notes")
+        entry = self.package(PROGRAM)
+        for name, text in (("a", "my notes"), ("b", "hop"), ("c", "hopacsota-hints are slow"), ("todo.spi", "")):
+            built = self.hopacsota("build", entry, "-o", "-", "--hints", self.write(name, text))
+            self.assertIn("not a file of hints", built.stderr)
+            self.assertEqual(self.read(name), text)
+
+    def test_other_commands_do_not_change_them(self):
+        self.build(self.package(OTHER_TYPE))
+        stale, entry = self.read("main.hints"), self.package(PROGRAM)
+        self.hopacsota("bench", entry, "--hints", "main.hints", "--repeat", 1)
+        for command in ("check", "study"):
+            self.assert_refused([command, entry, "--hints", "main.hints", "--json", "main.hints"], "--hints and --json")
+        self.assertEqual(self.read("main.hints"), stale)
+
+    def test_a_wrong_one_hides_no_fault_from_the_gate(self):
+        source = """\
+let left () : () = print_static "left"
+let right () : () = print_static "right"
+inl main () : i32 =
+    inl _ = real
+        inl _ = join
+            1i32
+        ()
+    left ()
+    right ()
+    0
+"""
+        self.build(self.package(source))
+        gate = ("check", self.package(source.replace("1i32", '"text"')), "--hints", "main.hints", "--policies", "dfs")
+        self.assertIn("wrong-guess", self.hopacsota(*gate).stdout)
+        self.assertIn("no hints: dfs", self.hopacsota(*gate, "--inject", "effects-in-completion-order", code=1).stdout)
 
     def test_a_project_file_cannot_name_where_they_go(self):
         entry = self.package(PROGRAM)

@@ -2,38 +2,51 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
 #include <filesystem>
+#include <fstream>
 
+#include "driver/outputs.h"
 #include "os/files.h"
 
 namespace hopacsota::driver {
 namespace {
 
-os::Read read_hints(const std::string& path) {
-  constexpr std::uint64_t most_bytes = std::uint64_t{1} << 30U;
-  std::error_code error;
-  if (!std::filesystem::is_regular_file(path, error))
-    return {{}, error ? error : make_error_code(std::errc::not_supported)};
-  os::Read file = os::try_read_file(path, most_bytes);
-  // A checkout or an editor may have added these.
-  file.text.erase(0, file.text.size() - os::without_byte_order_mark(file.text).size());
-  std::erase(file.text, '\r');
-  return file;
+/// A checkout or an editor may have added a mark and carriage returns.
+std::string cleaned(std::string text) {
+  text.erase(0, text.size() - os::without_byte_order_mark(text).size());
+  std::erase(text, '\r');
+  return text;
+}
+
+/// It reads only the start, since another file may be of any size.
+bool holds_hints(const std::string& path) {
+  std::string start(2 * core::Hints::mark.size(), '\0');
+  if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored))
+    std::ifstream(path).read(start.data(), static_cast<std::streamsize>(start.size()));
+  start = cleaned(start);
+  return start.starts_with(core::Hints::mark) &&
+         std::isdigit(static_cast<unsigned char>(start[core::Hints::mark.size()])) != 0;
 }
 
 }  // namespace
 
+std::string read_hints(const std::string& path) {
+  constexpr std::uint64_t most_bytes = std::uint64_t{1} << 30U;
+  return holds_hints(path) ? cleaned(os::try_read_file(path, most_bytes).text) : "";
+}
+
 core::BuildOptions with_hints(core::BuildOptions options) {
-  if (!options.hints_file.empty()) options.hints = std::make_shared<core::Hints>(read_hints(options.hints_file).text);
+  if (!options.hints_file.empty()) options.hints = std::make_shared<core::Hints>(read_hints(options.hints_file));
   return options;
 }
 
 std::string save_hints(const std::string& path, const std::string& text) {
   if (text.empty()) return {};
-  const os::Read old = read_hints(path);
-  const bool is_ours = old.error ? old.error == std::errc::no_such_file_or_directory
-                                 : core::Hints::mark.starts_with(old.text.substr(0, core::Hints::mark.size()));
-  if (!is_ours) return fmt::format("warning: {} is not a file of hints, so it is left as it is\n", path);
+  std::error_code error;
+  const bool is_empty = std::filesystem::file_size(path, error) == 0 && !is_build_input(path);
+  if (!is_empty && error != std::errc::no_such_file_or_directory && !holds_hints(path))
+    return fmt::format("warning: {} is not a file of hints, so it is left as it is\n", path);
   try {
     os::write_file(path, text);
     return {};

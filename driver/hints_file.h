@@ -6,7 +6,10 @@
 
 namespace hopacsota::driver {
 
-/// The options with the hints of their `hints_file`, if they name one. A file that cannot be read gives none.
+/// Empty if the file cannot be read, or is of another kind.
+std::string read_hints(const std::string& path);
+
+/// The options with the hints of their `hints_file`, if they name one.
 core::BuildOptions with_hints(core::BuildOptions options);
 
 /// Replaces a file of hints, unless the text is empty. Hints are never worth a failure, nor another file: it returns a

@@ -7,7 +7,7 @@
 namespace hopacsota::driver {
 namespace {
 
-bool is_build_input(const std::filesystem::path& file) {
+bool is_named_as_input(const std::filesystem::path& file) {
   const std::string extension = os::extension_of(file);
   return extension == ".spi" || extension == ".spir" || extension == ".spiproj" || file.filename() == "hopacsota.toml";
 }
@@ -21,10 +21,14 @@ const core::BackendRow* backend_of(const std::string& path) {
 
 }  // namespace
 
-void require_safe_output(const std::string& path) {
+bool is_build_input(const std::string& path) {
   std::error_code absent;
   const std::filesystem::path file = std::filesystem::canonical(path, absent);
-  if (!absent && !os::is_standard_output(path) && (is_build_input(path) || is_build_input(file)))
+  return !absent && (is_named_as_input(path) || is_named_as_input(file));
+}
+
+void require_safe_output(const std::string& path) {
+  if (is_build_input(path) && !os::is_standard_output(path))
     throw UsageError(fmt::format("cannot write {}: it is a source, package or settings file", path));
   os::require_writable(path);
 }

@@ -5,6 +5,9 @@
 
 namespace hopacsota::driver {
 
+/// It is there, and is a source, package or settings file.
+bool is_build_input(const std::string& path);
+
 /// Throws if an output could not be written, so that long work is not done in vain, or if it would replace a file of
 /// the kinds that a build reads. Empty and `-` pass.
 void require_safe_output(const std::string& path);

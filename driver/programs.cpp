@@ -97,6 +97,7 @@ void Selection::require_safe(const std::vector<os::NamedPath>& outputs) const {
   };
   for (const std::string& entry : entries) spare("an entry", entry);
   for (const std::string& suite : suites) spare("--suite", suite);
+  spare("--hints", settings.value_of("hints"));
   os::require_apart(outputs);
   for (const os::NamedPath& output : outputs) require_safe_output(output.path);
 }

@@ -171,6 +171,11 @@ void Settings::add(Setting setting) {
 
 bool Settings::has(std::string_view name) const { return std::ranges::count(given_, name, &Setting::name) > 0; }
 
+std::string Settings::value_of(std::string_view name) const {
+  const auto last = std::ranges::find(given_.rbegin(), given_.rend(), name, &Setting::name);
+  return last != given_.rend() ? last->value : "";
+}
+
 BuildOptions Settings::applied_to(BuildOptions defaults) const {
   BuildOptions options = with_project_file(std::move(defaults));
   for (const Field& field : fields()) {

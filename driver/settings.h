@@ -36,6 +36,8 @@ class Settings {
   /// Throws `UsageError`.
   void add(Setting setting);
   bool has(std::string_view name) const;
+  /// The last that was given, or empty.
+  std::string value_of(std::string_view name) const;
 
   /// From weakest to strongest: the defaults, the nearest `hopacsota.toml` beside or above the entry, the flags, and a
   /// suite's `row`, whose empty values are skipped. Diagnostics have no colour. Throws `UsageError`.

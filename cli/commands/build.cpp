@@ -54,7 +54,8 @@ class BuildCommand final : public Command {
     const sched::Outcome& outcome = execution.outcome;
     tool::print(outcome.prints, paths);
     os::write_error_stream(outcome.diagnostics + driver::dialect_hint(options, outcome.status));
-    os::write_error_stream(driver::save_hints(options.hints_file, hints));
+    const std::string warning = driver::save_hints(options.hints_file, hints);
+    if (options.diagnostics != core::DiagnosticsFormat::json) os::write_error_stream(warning);
     if (!statistics_.empty()) os::write_file(statistics_, reports::statistics_json(execution, policy, commit()));
     if (outcome.status != "ok") return ExitCode::failed;
     driver::require_safe_output(output);

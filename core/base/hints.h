@@ -24,7 +24,6 @@ class Hints {
   /// How every file of hints starts, of any version.
   static constexpr std::string_view mark = "hopacsota-hints ";
 
-  Hints() = default;
   /// A text that is damaged, or of another version, gives none.
   explicit Hints(std::string text);
 

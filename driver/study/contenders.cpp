@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "driver/hints_file.h"
 #include "driver/workloads.h"
 #include "os/files.h"
 #include "os/process.h"
@@ -61,10 +62,14 @@ sim::Contender Contenders::warm(const core::BuildOptions& options, const sched::
 
 sim::Contender Contenders::cold(const core::BuildOptions& options, const std::string& binary,
                                 const std::string& policy) const {
-  std::vector<std::string> arguments = arguments_for(options);
+  // A build saves its hints, so each gets a fresh copy.
+  core::BuildOptions own = options;
+  if (!own.hints_file.empty()) own.hints_file = file("hints");
+  std::vector<std::string> arguments = arguments_for(own);
   arguments.insert(arguments.begin(), {binary, "build", "--policy", policy, "-o", file("residual")});
   if (!phase_.empty()) arguments.insert(arguments.end(), {"--stats", file("statistics")});
-  return [this, arguments] {
+  return [this, arguments, hints = read_hints(options.hints_file)] {
+    os::write_file(file("hints"), hints);
     Attempt attempt = run(arguments, false);
     if (attempt.ending == Ending::ok && !phase_.empty()) {
       attempt.seconds = seconds_of(phase_, reports::phases_in(os::read_file(file("statistics"))));
