@@ -93,6 +93,35 @@ class Baseline(ProgramTest):
         self.assertEqual(growths, [0, 0, None])
         self.assertIn("not in the baseline", self.hopacsota(*gate).stdout)
 
+    def test_no_advice_is_about_the_compilers_own_serial_work(self):
+        chains = self.json_of("study", ROOT / "fixtures/tour/main.spi")["whole_build"]["chains"]
+        self.assertIn("start-up", json.dumps(chains[0]["links"]))
+        self.assertNotIn("start-up", json.dumps(chains[0]["advice"]))
+
+    def test_a_long_chain_of_small_bodies_is_summed_by_kind(self):
+        chain = "".join(f"let f{n + 1} (x : i32) : i32 = f{n} x + 1\n" for n in range(600))
+        entry = self.package(f"let f0 (x : i32) : i32 = x\n{chain}inl main () : i32 = f600 (dyn 1)\n", "chain")
+        self.assertRegex(self.hopacsota("study", entry).stdout, r"% .* lower +\(all others\)")
+
+    def growths_after(self, before, after, code=0):
+        self.hopacsota("study", "--suite", self.write("a.tsv", "case\tentry\tbackend\n" + before), "--json", "a.json")
+        self.write("a.tsv", "case\tentry\tbackend\n" + after)
+        found = self.json_of("study", "--suite", "a.tsv", "--baseline", "a.json", "--max-span-growth", 0, code=code)
+        return [study.get("baseline", {}).get("span_growth") for study in found["studies"]]
+
+    def test_a_row_is_still_matched_when_it_gets_a_namesake(self):
+        rows = f"app\t{self.entry}\tc\nother\t{self.entry}\tc\n"
+        self.assertEqual(self.growths_after(rows, f"app\t{self.entry}\tfsharp\n" + rows), [None, 0, 0])
+
+    def test_rows_of_one_name_and_other_spellings_are_matched(self):
+        small = self.package("inl main () = 0i32\n", "small")
+        rows = f"app\t{self.entry}\tc\napp\t{small}\tc\n"
+        self.assertEqual(self.growths_after(rows + f"a/b\t{small}\tc\n", rows + f"./a/b\t{small}\tc\n"), [0, 0, 0])
+
+    def test_a_renamed_row_does_not_pass_unseen(self):
+        rows = f"app\t{self.entry}\tc\nold\t{self.entry}\tc\n"
+        self.assertEqual(self.growths_after(rows, rows.replace("old", "new"), code=1), [0, None])
+
     def test_a_study_without_a_whole_build_is_compared_by_evaluation(self):
         stored = ROOT / "fixtures/stored/study.json"
         found = self.json_of("study", ROOT / "fixtures/tour/main.spi", "--baseline", stored)

@@ -26,6 +26,20 @@ std::vector<const sim::Share*> largest_of(const std::vector<sim::Share>& shares,
   return largest;
 }
 
+/// The links that are not shown, of each kind in which they come to a twentieth of the chain.
+std::vector<sim::Share> others_by_kind(const sim::Chain& chain, const std::vector<const sim::Share*>& shown) {
+  std::vector<sim::Share> others;
+  for (const sim::Share& link : chain.links) {
+    if (std::ranges::count(shown, &link) > 0) continue;
+    auto sum = std::ranges::find(others, link.origin.kind, [](const sim::Share& each) { return each.origin.kind; });
+    if (sum == others.end()) sum = others.insert(sum, {{link.origin.kind, "(all others)", ""}});
+    sum->bodies += link.bodies;
+    sum->cost += link.cost;
+  }
+  std::erase_if(others, [&](const sim::Share& sum) { return sum.cost < chain.span / 20; });
+  return others;
+}
+
 /// The few that take the most steps themselves, and the few that inline the most without wrapping the whole body.
 std::vector<const sim::Inlined*> notable_in(const std::vector<sim::Inlined>& functions) {
   constexpr std::size_t few = 4;
@@ -163,7 +177,10 @@ class Details {
                     counted(chain.bodies, "body", "bodies")));
     Table links{{right("Of the span"), right("Cost"), right("Bodies"), left("Kind"), left("Name"), left("Position")}};
     constexpr std::size_t most_links = 8;
-    for (const sim::Share* link : largest_of(chain.links, most_links)) {
+    std::vector<const sim::Share*> shown = largest_of(chain.links, most_links);
+    const std::vector<sim::Share> others = others_by_kind(chain, shown);
+    std::ranges::copy(largest_of(others, most_links), std::back_inserter(shown));
+    for (const sim::Share* link : shown) {
       links.rows.push_back({percent(link->cost, chain.span), cost(link->cost), grouped(link->bodies), link->origin.kind,
                             link->origin.name, link->origin.position});
     }

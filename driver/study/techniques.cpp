@@ -16,6 +16,11 @@ std::string annotation_at(const sim::Origin& origin) {
 
 sim::StudyOptions model_for_spiral(sim::StudyOptions model) {
   using Change = sim::Technique::Change;
+  // These are the compiler's own serial work, and no body of the program.
+  for (sim::Technique& general : model.techniques) {
+    general.spared_kinds = {"start-up", "numbering", "naming",   "joining", "searching",
+                            "pruning",  "merge",     "clearing", "writing"};
+  }
   model.techniques.insert(model.techniques.begin(),
                           {{.id = "annotate",
                             .advice = "annotate this join point",

@@ -112,7 +112,9 @@ class Adviser {
   static bool is_better(const Advice& left, const Advice& right) { return left.span < right.span; }
 
   bool applies(const Technique& technique, OriginIndex origin) const {
-    return technique.kinds.empty() || std::ranges::count(technique.kinds, graph_.origins[origin].kind) > 0;
+    const std::string& kind = graph_.origins[origin].kind;
+    return std::ranges::count(technique.spared_kinds, kind) == 0 &&
+           (technique.kinds.empty() || std::ranges::count(technique.kinds, kind) > 0);
   }
 
   /// The most promising first.

@@ -35,6 +35,8 @@ struct Technique {
   bool is_wholesale = false;
   /// How to write it at a place in the source.
   std::function<std::string(const Origin&)> spelling = nullptr;
+  /// The kinds that it never applies to.
+  std::vector<std::string> spared_kinds = {};
 };
 
 /// Starting a body speculatively and splitting one, which make sense for any graph.
@@ -218,6 +220,8 @@ struct Study {
   std::vector<WeighedCount> counts = {};
   /// Left to `sim/graph/baseline.h`. A breach is a sentence about a limit that the study does not keep.
   std::optional<Earlier> earlier = {};
+  /// Where it has no earlier study: one that matched nothing either.
+  std::optional<std::string> possible_earlier_name = {};
   std::vector<std::string> breaches = {};
 
   /// That of the whole build, or else this.
