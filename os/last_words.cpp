@@ -9,7 +9,9 @@
 #include <array>
 #include <atomic>
 #include <cmath>
+#include <cstdio>
 #include <cstdlib>
+#include <iostream>
 #include <thread>
 #include <utility>
 
@@ -32,12 +34,12 @@ std::array<FatalSignal, 5> fatal_signals = {{{SIGSEGV, "crashed (SIGSEGV)"},
                                              {SIGILL, "crashed (SIGILL)"},
                                              {SIGABRT, "aborted"}}};
 
-/// The time passes in ticks, of which a process that was suspended for long gets only one.
-constexpr int ticks_allowed = 4;
-
 thread_local LastWords* innermost_words = nullptr;
 LastWords* all_words = nullptr;
+bool is_installed = false;
 bool has_spoken = false;
+/// 0 while there are no words. A child that the work forks may exit as it likes, and may never get the lock.
+std::atomic<pid_t> working_process = 0;
 
 /// Guards those and all that speeches read. A signal handler can take it, even on the thread that holds it.
 class WordsLock {
@@ -69,12 +71,19 @@ bool is_debugged() {
   return is_traced;
 }
 
+timespec span_of(double seconds) {
+  double whole = 0;
+  const double part = std::modf(std::clamp(seconds, 1e-3, 1e9), &whole);
+  return {static_cast<time_t>(whole), static_cast<long>(part * 1e9)};
+}
+
 }  // namespace
 
 LastWords::LastWords(Speech speech, double most_seconds, bool has_helpers)
-    : speech_(std::move(speech)), has_helpers_(has_helpers) {
-  [[maybe_unused]] static const bool is_installed = (install(), true);
+    : speech_(std::move(speech)), most_seconds_(most_seconds), has_helpers_(has_helpers) {
   change([this] {
+    install();
+    working_process = getpid();
     outer_ = std::exchange(innermost_words, this);
     next_ = std::exchange(all_words, this);
   });
@@ -84,11 +93,7 @@ LastWords::LastWords(Speech speech, double most_seconds, bool has_helpers)
   event.sigev_value.sival_ptr = this;
   event._sigev_un._tid = gettid();
   has_timer_ = !is_debugged() && timer_create(CLOCK_MONOTONIC, &event, &timer_) == 0;
-  double whole = 0;
-  const double part = std::modf(std::clamp(most_seconds / ticks_allowed, 1e-3, 1e9), &whole);
-  const timespec tick = {static_cast<time_t>(whole), static_cast<long>(part * 1e9)};
-  const itimerspec ticking = {tick, tick};
-  if (has_timer_) timer_settime(timer_, 0, &ticking, nullptr);
+  if (has_timer_) wind_timer(most_seconds);
 }
 
 LastWords::~LastWords() {
@@ -98,6 +103,7 @@ LastWords::~LastWords() {
   LastWords** link = &all_words;
   while (*link != this) link = &(*link)->next_;
   *link = next_;
+  if (all_words == nullptr) working_process = 0;
 }
 
 void LastWords::say(std::string_view text) {
@@ -109,23 +115,59 @@ void LastWords::change(const std::function<void()>& edit) {
   edit();
 }
 
+void LastWords::wind_timer(double seconds) const {
+  const itimerspec ticking = {span_of(most_seconds_ / 2), span_of(seconds)};
+  timer_settime(timer_, 0, &ticking, nullptr);
+}
+
+// The clock runs on while the process is suspended, so the first tick proves nothing, and nor does one that comes late.
+bool LastWords::has_hung(const siginfo_t& tick) {
+  const bool is_late = tick.si_overrun > 0;
+  if (is_overdue_ && !is_late) return !WordsLock::is_held_here;
+  is_overdue_ = !is_late;
+  wind_timer(is_late ? most_seconds_ : most_seconds_ / 2);
+  return false;
+}
+
 void LastWords::install() {
+  if (has_spoken) return;
   struct sigaction action = {};
   action.sa_sigaction = on_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
-  for (FatalSignal& fatal : fatal_signals) sigaction(fatal.number, &action, &fatal.earlier);
-  static const struct AtExit {
-    ~AtExit() { speak("called exit"); }
-  } at_exit;
+  for (FatalSignal& fatal : fatal_signals) {
+    struct sigaction present = {};
+    sigaction(fatal.number, nullptr, &present);
+    // A later handler stays, since it may pass the signal on to this one.
+    if (!is_installed || present.sa_handler == SIG_DFL || present.sa_handler == SIG_IGN)
+      sigaction(fatal.number, &action, &fatal.earlier);
+  }
+  if (std::exchange(is_installed, true)) return;
+  // Each thread that exits uses one up before it can add another, and one that found none would succeed.
+  constexpr int exits_at_once = 32;
+  for (int count = 0; count < exits_at_once; ++count) await_exit();
   if (__sanitizer_set_death_callback != nullptr) __sanitizer_set_death_callback([] { speak("failed a sanitizer"); });
+}
+
+void LastWords::await_exit() {
+  std::atexit(on_exit);
+  std::at_quick_exit(on_exit);
+}
+
+void LastWords::on_exit() {
+  if (working_process != getpid()) return;
+  await_exit();
+  speak("called exit");
+  speak("called exit", true);
+  std::cout.flush();
+  std::fflush(nullptr);
+  _exit(EXIT_FAILURE);
 }
 
 void LastWords::on_signal(int signal, siginfo_t* information, void* /*context*/) {
   const bool is_tick = information->si_code == SI_TIMER;
   if (is_tick) {
     LastWords* words = innermost_words;
-    if (words == nullptr || words != information->si_value.sival_ptr) return;
-    if (++words->ticks_ < ticks_allowed || WordsLock::is_held_here) return;
+    if (words == nullptr || words != information->si_value.sival_ptr || !words->has_hung(*information)) return;
   }
   const FatalSignal& fatal = *std::ranges::find(fatal_signals, signal, &FatalSignal::number);
   speak(is_tick ? "hung" : fatal.ending);
@@ -135,11 +177,11 @@ void LastWords::on_signal(int signal, siginfo_t* information, void* /*context*/)
   if (information->si_code <= 0) std::raise(signal);
 }
 
-void LastWords::speak(std::string_view ending) {
+void LastWords::speak(std::string_view ending, bool is_for_all) {
   const WordsLock lock;
   if (has_spoken) return;
   for (const LastWords* words = all_words; words != nullptr; words = words->next_) {
-    if (innermost_words != nullptr ? words != innermost_words : !words->has_helpers_) continue;
+    if (innermost_words != nullptr ? words != innermost_words : !words->has_helpers_ && !is_for_all) continue;
     if (!std::exchange(has_spoken, true)) tidy_up();
     words->speech_(ending);
   }

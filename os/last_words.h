@@ -8,9 +8,11 @@
 namespace hopacsota::os {
 
 /// While it lives, the process does not die silently of this thread's work: by a fault, an abort, a sanitizer's report
-/// or `exit`. It speaks first, and the death then takes its course. Work that outlasts its time is aborted.
+/// `exit` or `quick_exit`. It speaks first, and the death then takes its course, but an exit is at once and with 1.
+/// Work gets no signal within its time. It is aborted if it lasts half as long again.
 ///
-/// The first one installs handlers of the fatal signals for good. They pass each signal on to the handler before.
+/// The first one installs handlers of the fatal signals for good, and later ones restore any that was reset. They pass
+/// each signal on to the handler before.
 class LastWords {
  public:
   /// Gets how the process ends, such as `crashed`. It must be safe in a signal handler, and write with `say`.
@@ -28,15 +30,23 @@ class LastWords {
   static void change(const std::function<void()>& edit);
 
  private:
+  void wind_timer(double seconds) const;
+  /// Whether this tick of the timer is the last.
+  bool has_hung(const siginfo_t& tick);
+
   static void install();
+  static void await_exit();
+  static void on_exit();
   static void on_signal(int signal, siginfo_t* information, void* context);
-  static void speak(std::string_view ending);
+  /// Only the first call that finds words speaks. With `is_for_all`, a thread that has none finds all the others.
+  static void speak(std::string_view ending, bool is_for_all = false);
 
   Speech speech_;
+  double most_seconds_;
   bool has_helpers_;
   bool has_timer_ = false;
   timer_t timer_ = {};
-  int ticks_ = 0;
+  bool is_overdue_ = false;
   LastWords* outer_ = nullptr;
   LastWords* next_ = nullptr;
 };

@@ -1,10 +1,12 @@
 // A build that ends the process names its schedule first.
 
 #include <gmock/gmock.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <csignal>
+#include <latch>
 #include <sstream>
 #include <thread>
 
@@ -17,6 +19,7 @@
 namespace hopacsota::sim {
 namespace {
 
+using testing::ExitedWithCode;
 using testing::KilledBySignal;
 
 /// The second of two forked bodies does something if it starts before the first has.
@@ -44,11 +47,64 @@ class VigilDeathTest : public testing::Test {
   void SetUp() override { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
 };
 
-TEST_F(VigilDeathTest, NamesTheScheduleOfAnAbortOrAnExit) {
+TEST_F(VigilDeathTest, NamesTheScheduleOfAnAbort) {
   EXPECT_EXIT(gate(out_of_order(std::abort), bfs_then_dfs), KilledBySignal(SIGABRT),
               "FAIL sample: the build under dfs aborted\n  to repeat it:\n    again dfs now\n");
-  EXPECT_EXIT(gate(out_of_order([] { std::exit(7); }), bfs_then_dfs), testing::ExitedWithCode(7),
-              "under dfs called exit");
+}
+
+TEST_F(VigilDeathTest, FailsABuildThatExitsAndKeepsWhatItWrote) {
+  const auto writes_first = [] {
+    std::fputs("kept", fdopen(STDERR_FILENO, "w"));
+    std::exit(0);
+  };
+  EXPECT_EXIT(gate(out_of_order(writes_first), bfs_then_dfs), ExitedWithCode(1), "under dfs called exit.*kept");
+  for (const auto exits : {+[] { std::quick_exit(0); }, +[] { std::thread(std::exit, 0).join(); }})
+    EXPECT_EXIT(gate(out_of_order(exits), bfs_then_dfs), ExitedWithCode(1), "under dfs called exit");
+}
+
+TEST_F(VigilDeathTest, FailsWhenManyBuildsExitAtOnce) {
+  constexpr std::size_t jobs = 8;
+  std::latch all_there(jobs);
+  const auto exits = [&] {
+    all_there.arrive_and_wait();
+    std::quick_exit(0);
+  };
+  EXPECT_EXIT(run_gate(out_of_order(exits), {.series = {repeated(policies::dfs(), jobs)}, .jobs = jobs}),
+              ExitedWithCode(1), "under dfs called exit");
+}
+
+TEST_F(VigilDeathTest, LeavesTheExitOfAChildProcessAlone) {
+  int status = -1;
+  const auto forks = [&] {
+    const pid_t child = fork();
+    if (child == 0) std::quick_exit(0);
+    waitpid(child, &status, 0);
+  };
+  gate(out_of_order(forks), bfs_then_dfs);
+  EXPECT_EQ(status, 0);
+}
+
+TEST_F(VigilDeathTest, SpeaksAfterItsHandlerWasReset) {
+  const auto reset_and_gate = [] {
+    gate(out_of_order([] {}), bfs_then_dfs);
+    std::signal(SIGABRT, SIG_DFL);
+    gate(out_of_order(std::abort), bfs_then_dfs);
+  };
+  EXPECT_DEATH(reset_and_gate(), "under dfs aborted");
+}
+
+TEST_F(VigilDeathTest, SendsNoSignalToABuildWithinItsTime) {
+  const sched::Workload sleeps = [](sched::Engine& /*engine*/) {
+    return sched::Outcome{usleep(1'100'000) == 0 ? "ok" : "woken", {}, {}, {}};
+  };
+  EXPECT_EQ(run_gate(sleeps, {.series = {}, .timeout = 4}).programs[0].status, "ok");
+}
+
+TEST_F(VigilDeathTest, SparesABuildThatWasSuspended) {
+  const sched::Workload suspended = [](sched::Engine& /*engine*/) {
+    return sched::Outcome{"ok", std::to_string(std::system("kill -STOP $PPID; sleep 2; kill -CONT $PPID")), {}, {}};
+  };
+  EXPECT_EXIT((run_gate(suspended, {.series = {}, .timeout = 1}), std::exit(0)), ExitedWithCode(0), "^$");
 }
 
 TEST_F(VigilDeathTest, NamesTheBodyWhenOneScheduleIsRepeated) {
@@ -111,6 +167,7 @@ TEST_F(VigilDeathTest, NamesTheScheduleOfAFaultOrAnOverflow) {
 
 TEST_F(VigilDeathTest, IsSilentOnceTheSweepHasEnded) {
   EXPECT_DEATH((gate(out_of_order([] {}), bfs_then_dfs), std::abort()), "^$");
+  EXPECT_EXIT((gate(out_of_order([] {}), bfs_then_dfs), std::quick_exit(0)), ExitedWithCode(0), "^$");
 }
 
 }  // namespace
