@@ -135,7 +135,7 @@ class Hangs(ProgramTest):
         for command in ("check", "explain"):
             said = self.hopacsota(command, entry, *endless, "--timeout", "0.1s", code=-signal.SIGABRT).stderr
             self.assertIn("FAIL app/main.spi: the build under inline hung", said)
-            self.assertRegex(said, r"check app/main.spi .* --policies inline\n")
+            self.assertRegex(said, r"check app/main.spi .* --policies inline,dfs\n")
 
 
 class Junit(ProgramTest):

@@ -19,7 +19,7 @@ void read_variable(const char* name, const std::function<void(std::string_view)>
   try {
     if (value != nullptr && *value != '\0') read(value);
   } catch (const UsageError& error) {
-    throw UsageError(fmt::format("{}: {}\n", name, error.what()));
+    throw UsageError(fmt::format("{}: {}", name, error.what()));
   }
 }
 
@@ -27,20 +27,19 @@ class AssertedGate {
  public:
   AssertedGate(const sched::Workload& workload, SweepPlan plan, const std::string& test, int number)
       : workload_(workload), plan_(std::move(plan)), test_(test), number_(number) {
+    plan_.require_sense();
+    read_variable("HOPACSOTA_TIME_BUDGET", [&](std::string_view text) { take_budget(text); });
     read_variable("HOPACSOTA_SEEDS",
                   [&](std::string_view text) { plan_.seed_count = parse_count(text, 0, most_runs); });
     read_variable("HOPACSOTA_FIRST_SEED", [&](std::string_view text) { plan_.first_seed = parse_count(text); });
-    read_variable("HOPACSOTA_TIME_BUDGET", [&](std::string_view text) { plan_.seconds = parse_seconds(text); });
     read_variable("HOPACSOTA_TIMEOUT", [&](std::string_view text) { plan_.timeout = parse_seconds(text); });
     read_variable("HOPACSOTA_SCHEDULE", [&](std::string_view text) { take_schedule(text); });
   }
 
   GateAssertion run() const {
-    if (is_left_out_) return {true, fmt::format("note: HOPACSOTA_SCHEDULE leaves out gate {} of {}\n", number_, test_)};
-    const auto reproduce = [&](const sim::Failure& failure) {
-      const std::uint64_t tries = tries_to_repeat(failure);
-      return command_for(policies_to_repeat(failure)) + (tries > 1 ? fmt::format(" --gtest_repeat={}", tries) : "");
-    };
+    if (is_left_out_)
+      return {true, fmt::format("note: HOPACSOTA_SCHEDULE leaves out gate {} of {}\n", number_, test_), true};
+    const auto reproduce = [&](const sim::Failure& failure) { return command_for(failure); };
     sim::GateResult result = sim::run_gate(
         {{.name = test_, .prepare = [&] { return workload_; }, .reproduce = reproduce}}, plan_.sweep(false));
     result.commit = commit();
@@ -57,13 +56,18 @@ class AssertedGate {
   }
 
  private:
+  /// Seeds fill the time, but take none from a search, which has to finish.
+  void take_budget(std::string_view text) {
+    plan_.seconds = parse_seconds(text);
+    if (!plan_.is_exhaustive || plan_.seed_count) plan_.seed_count = most_runs;
+  }
+
   /// `POLICIES`, or `POLICIES@NUMBER` for one gate of a test.
   void take_schedule(std::string_view text) {
     const std::size_t at = text.rfind('@');
     is_repeating_ = true;
     is_left_out_ = at != std::string_view::npos && std::cmp_not_equal(parse_count(text.substr(at + 1), 1), number_);
-    plan_ = {.jobs = 1, .timeout = plan_.timeout};
-    for (const std::string& spelling : parse_list(text.substr(0, at))) plan_.policies.push_back(parse_policy(spelling));
+    plan_ = {.policies = parse_policies(text.substr(0, at)), .jobs = 1, .timeout = plan_.timeout};
   }
 
   std::string command_for(const std::string& policies) const {
@@ -72,12 +76,17 @@ class AssertedGate {
                        test_.find("DISABLED_") != std::string::npos ? " --gtest_also_run_disabled_tests" : "");
   }
 
+  std::string command_for(const sim::Failure& failure) const {
+    const std::uint64_t tries = tries_to_repeat(failure);
+    return command_for(policies_to_repeat(failure)) + (tries > 1 ? fmt::format(" --gtest_repeat={}", tries) : "");
+  }
+
   /// Or nothing, if no simulated schedule fails so.
   std::string shrunk_text(const sim::Failure& failure) const {
     constexpr std::size_t most_turns = 20;
-    const auto reproduce = [&](const std::string& policy, bool /*has_error*/) { return command_for(policy); };
-    const sim::Explanation why = explanation_of({test_, workload_, workload_, reproduce}, parse_policy(failure.policy),
-                                                {.vigil = {.timeout = plan_.timeout}});
+    const auto reproduce = [&](const std::string& spelling) { return command_for(failure_under(spelling)); };
+    const sim::Explanation why = explanation_of({test_, workload_, workload_, nullptr}, parse_policy(failure.policy),
+                                                {.vigil = {.reproduce = reproduce, .timeout = plan_.timeout}});
     if (!why.culprit) return {};
     return fmt::format("{}To run just that one again:\n  {}\n", reports::explanation_text(why, most_turns),
                        command_for(why.culprit->policy));
@@ -97,7 +106,7 @@ GateAssertion assert_gate(const sched::Workload& workload, SweepPlan plan, const
   try {
     return AssertedGate(workload, std::move(plan), test, number).run();
   } catch (const UsageError& error) {
-    return {false, error.what()};
+    return {false, error.what() + std::string("\n")};
   } catch (const sched::NoSuchSchedule& error) {
     return {false, error.what() + std::string("\n")};
   }

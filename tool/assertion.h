@@ -13,6 +13,8 @@ struct GateAssertion {
   bool has_passed = false;
   /// Why it failed, or why its pass is worth little; in whole lines.
   std::string text;
+  /// `HOPACSOTA_SCHEDULE` names another gate of the test, so nothing ran.
+  bool is_left_out = false;
 };
 
 /// The `number`th gate of a test, from 1.

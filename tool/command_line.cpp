@@ -87,6 +87,9 @@ ExitCode run_and_report(const CommandLine& line, int count, const char* const* a
   } catch (const std::exception& error) {
     if (line.is_users_mistake(error)) return report(ExitCode::usage, error.what());
     return report(ExitCode::internal_error, fmt::format("internal error in {}: {}", line.version_line, error.what()));
+  } catch (...) {
+    return report(ExitCode::internal_error,
+                  fmt::format("internal error in {}: an unknown exception", line.version_line));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "reports/explanation.h"
 #include "reports/live/shrink_progress.h"
+#include "tool/check.h"
 #include "tool/outcomes.h"
 #include "tool/shared_flags.h"
 #include "tool/terminal.h"
@@ -14,13 +15,12 @@ sim::Explanation explanation_of(const ExplainedProgram& program, const sched::Po
                                 sim::ExplainOptions options) {
   options.author_of = [&](const sched::Outcome& oracle, const sim::Divergence& divergence) {
     const std::string& text = oracle.*divergence.member;
-    const sim::Authors authors = sim::authors_of(program.workload, policies::depart(0, {}));
+    const sim::Authors authors = sim::authors_of(sim::catching(program.workload), policies::depart(0, {}));
     std::optional<sim::Author> author = authors.of_effect_at(text, divergence.offset);
     if (author || divergence.member != &sched::Outcome::output || !program.author_of_function) return author;
     return program.author_of_function(authors, sim::function_at(text, divergence.offset));
   };
   options.vigil.name = program.name;
-  options.vigil.reproduce = [&](const std::string& spelling) { return program.reproduce(spelling, false); };
   sim::Explanation explanation = sim::explain(program.subject, policy, options);
   explanation.settings = program.settings;
   return explanation;
@@ -48,6 +48,10 @@ ExitCode Explain::run(const std::function<ExplainedProgram()>& prepare, std::str
   options.is_interrupted = is_interrupted;
   options.watch = [&](const sim::ShrinkProgress& now) { progress.update(now); };
   const ExplainedProgram program = prepare();
+  options.vigil.reproduce = [&](const std::string& spelling) {
+    const sim::Failure failure = failure_under(spelling);
+    return program.reproduce(policies_to_repeat(failure), false) + repeat_flag(failure);
+  };
   const sim::Explanation explanation = explanation_of(program, policy_, options);
   display.reset();
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "policies/parse.h"
 #include "policies/policies.h"
 
@@ -11,7 +13,7 @@ namespace {
 sim::Shard parse_shard(std::string_view text) {
   const std::size_t slash = text.find('/');
   if (slash == std::string_view::npos) throw UsageError(fmt::format("`{}` is not K/N, such as 1/4", text));
-  const std::uint64_t count = parse_count(text.substr(slash + 1), 1, UINT32_MAX);
+  const std::uint64_t count = parse_count(text.substr(slash + 1), 1, most_shards);
   return {parse_count(text.substr(0, slash), 1, count), count};
 }
 
@@ -19,10 +21,9 @@ sim::Shard parse_shard(std::string_view text) {
 
 void declare_sweep(Flags& flags, SweepPlan& plan) {
   Flags group = flags.group("Which runs to make");
-  group.read({"--policies", "LIST", policy_help("Only these, with commas between them")},
-             [&plan](const std::string& list) {
-               for (const std::string& spelling : parse_list(list)) plan.policies.push_back(parse_policy(spelling));
-             });
+  group.read(
+      {"--policies", "LIST", policy_help("Only these, with commas between them")},
+      [&plan](const std::string& list) { std::ranges::move(parse_policies(list), std::back_inserter(plan.policies)); });
   group.read({"--seeds", "N",
               fmt::format("Seeds for each of random, sim and pct (default: {}; with --time-budget, no end)",
                           sim::Seeds{}.count)},

@@ -3,9 +3,41 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include "policies/policies.h"
 #include "tool/values.h"
 
 namespace hopacsota::tool {
+namespace {
+
+void require_count(std::string_view field, std::uint64_t count, std::uint64_t least, std::uint64_t most) {
+  if (count < least || count > most)
+    throw UsageError(fmt::format("the plan's `{}` is {}, and must be from {} to {}", field, count, least, most));
+}
+
+void require_time(std::string_view field, std::optional<double> seconds) {
+  if (seconds && !(*seconds > 0))
+    throw UsageError(fmt::format("the plan's `{}` is {}, and must be above 0", field, *seconds));
+}
+
+}  // namespace
+
+void SweepPlan::require_sense() const {
+  for (const sched::Policy& policy : policies) {
+    const bool is_whole = policy.mode == sched::Policy::Mode::recursion || policy.make_scheduler;
+    if (!is_whole || policy.workers < 1 || policy.workers > policies::most_workers) {
+      throw UsageError(fmt::format("the plan's `policies` has `{}`, which needs a scheduler and from 1 to {} workers",
+                                   policy.spelling, policies::most_workers));
+    }
+  }
+  require_count("seed_count", seed_count.value_or(0), 0, most_runs);
+  require_count("repeat", repeat, 1, most_runs);
+  require_count("bounds.most_schedules", bounds.most_schedules, 1, UINT64_MAX);
+  require_time("seconds", seconds);
+  require_count("shard.count", shard.count, 1, most_shards);
+  require_count("shard.number", shard.number, 1, shard.count);
+  require_count("jobs", jobs, 0, policies::most_workers);
+  require_time("timeout", timeout);
+}
 
 sim::Seeds SweepPlan::seeds() const {
   return {first_seed.value_or(0), seed_count.value_or(seconds ? most_runs : sim::Seeds{}.count)};

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "policies/policies.h"
+#include "sched/interrupt.h"
 #include "sim/graph/measure.h"
 #include "tool/check.h"
 #include "tool/explain.h"
@@ -19,8 +20,12 @@ std::string commit_of(const Tool& tool) {
   return tool.version.empty() ? std::string(commit()) : fmt::format("{} on hopacsota {}", tool.version, commit());
 }
 
-std::string check_command(const std::string& name, const std::string& policies, const std::string& flags = {}) {
-  return fmt::format("{} check {} --policies {}{}", own_command(), shell_word(name), shell_word(policies), flags);
+std::string check_command(const std::string& name, const std::string& policies) {
+  return fmt::format("{} check {} --policies {}", own_command(), shell_word(name), shell_word(policies));
+}
+
+std::string command_to_repeat(const std::string& name, const sim::Failure& failure) {
+  return check_command(name, policies_to_repeat(failure)) + repeat_flag(failure);
 }
 
 /// A command whose arguments name a tool's workloads.
@@ -63,7 +68,18 @@ class ToolCommand : public Command {
 
   sched::Workload workload_named(const std::string& name) const {
     const auto known = std::ranges::find(tool_.workloads, name, &NamedWorkload::name);
-    return known != tool_.workloads.end() ? known->workload : tool_.load(name);
+    if (known != tool_.workloads.end()) return known->workload;
+    try {
+      return tool_.load(name);
+    } catch (const sched::Interrupted&) {
+      throw;
+    } catch (const std::bad_alloc&) {
+      throw;
+    } catch (const std::exception& error) {
+      throw UsageError(fmt::format("cannot load {}: {}", name, error.what()));
+    } catch (...) {
+      throw UsageError(fmt::format("cannot load {}: an exception that is no std::exception", name));
+    }
   }
 
  private:
@@ -92,9 +108,7 @@ class ToolCheck final : public ToolCommand {
     if (check_.merges()) return check_.report(check_.merge(arguments()));
     std::vector<CheckedProgram> programs;
     for (const std::string& name : chosen_names()) {
-      const auto reproduce = [name](const sim::Failure& failure) {
-        return check_command(name, policies_to_repeat(failure), repeat_flag(failure));
-      };
+      const auto reproduce = std::bind_front(command_to_repeat, name);
       programs.push_back(
           {{.name = name, .prepare = [this, name] { return workload_named(name); }, .reproduce = reproduce}});
     }
@@ -139,6 +153,8 @@ class ToolStudy final : public ToolCommand {
 
   void declare(Flags& flags) override {
     declare_workloads(flags);
+    flags.read({"--timeout", "TIME", "One build that takes this long has hung (default: 10m)"},
+               [this](const std::string& value) { timeout_ = parse_seconds(value); });
     study_.declare(flags);
   }
 
@@ -154,23 +170,41 @@ class ToolStudy final : public ToolCommand {
   }
 
  private:
+  /// Leaves a study at whichever of its builds fails.
+  struct FailedBuild {
+    sched::Outcome outcome;
+  };
+
   void add_study(const std::string& name, Studies& found) const {
-    const sched::Workload workload = workload_named(name);
-    const sim::Capture capture = sim::capture(workload, plan_.capture);
-    const sched::Outcome& outcome = capture.execution.outcome;
-    const bool is_built = outcome.status == "ok";
-    sim::Study& study = found.studies.emplace_back(is_built ? sim::study(capture.graph, plan_.model) : sim::Study());
-    study.name = name;
-    study.status = outcome.status;
-    if (!is_built) {
+    const sched::Workload workload = sim::catching(workload_named(name));
+    const auto watched = [&](const sched::Policy& policy) -> sched::Workload {
+      const auto reproduce = [&](const std::string& spelling) {
+        return command_to_repeat(name, failure_under(spelling));
+      };
+      return [build = sim::with_vigil(workload, {name, reproduce, timeout_}, policy)](sched::Engine& engine) {
+        sched::Outcome outcome = build(engine);
+        if (outcome.status != "ok") throw FailedBuild{std::move(outcome)};
+        return outcome;
+      };
+    };
+    sim::Study& study = found.studies.emplace_back();
+    try {
+      const sim::Capture capture = sim::capture(watched(plan_.capture.policy), plan_.capture);
+      study = sim::study(capture.graph, plan_.model);
+      study.status = "ok";
+      if (plan_.on_graph) plan_.on_graph(capture.graph);
+      if (plan_.measures)
+        sim::add_measurements(watched(policies::tbb()), study, policies::core_count(), plan_.capture.repeat);
+    } catch (const FailedBuild& failed) {
+      study = {};
+      study.status = failed.outcome.status;
       found.has_failure = true;
-      found.diagnostics += outcome.diagnostics;
-      return;
+      found.diagnostics += failed.outcome.diagnostics;
     }
-    if (plan_.on_graph) plan_.on_graph(capture.graph);
-    if (plan_.measures) sim::add_measurements(workload, study, policies::core_count(), plan_.capture.repeat);
+    study.name = name;
   }
 
+  double timeout_ = 600;
   StudyPlan plan_;
   Study study_{plan_};
 };
@@ -187,7 +221,7 @@ int run(int count, const char* const* arguments, const Tool& tool) {
       {"study", "Measure how much parallelism a workload has, and what holds it back",
        [&] { return std::make_unique<ToolStudy>(tool); }}};
   const auto is_users_mistake = [](const std::exception& error) {
-    return dynamic_cast<const std::runtime_error*>(&error) != nullptr;
+    return dynamic_cast<const sim::BadGraph*>(&error) != nullptr;
   };
   const std::string version =
       fmt::format("{} on {}", tool.version.empty() ? name : name + ' ' + tool.version, version_line());

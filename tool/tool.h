@@ -18,8 +18,8 @@ struct NamedWorkload {
 struct Tool {
   /// A command takes those that its arguments name, or all if it has none.
   std::vector<NamedWorkload> workloads = {};
-  /// Makes the workload of any other argument, such as a path. It may be called from any thread. A
-  /// `std::runtime_error` from it is the user's mistake, and ends the command with its message and the exit code 2.
+  /// Makes the workload of any other argument, such as a path. It may be called from any thread. An
+  /// exception from it is the user's mistake, and ends the command with its message and the exit code 2.
   std::function<sched::Workload(const std::string& argument)> load = nullptr;
   /// For `--help`.
   std::string summary = "Checks that no schedule changes an outcome, and studies parallelism.";

@@ -1,6 +1,7 @@
 #include "tool/tool.h"
 
 #include <gmock/gmock.h>
+#include <unistd.h>
 
 #include "os/files.h"
 #include "os/scratch_folder.h"
@@ -68,6 +69,66 @@ TEST(Tool, LoadsOtherArgumentsAndSparesThem) {
   os::write_file(input, "bug");
   text_of({"check", input, "--json", input}, 2, loading);
   text_of({"check", input, "--policies", "dfs"}, 1, loading);
+}
+
+TEST(Tool, TakesWhateverLoadThrowsForWrongUsage) {
+  const Tool loading = {.load = [](const std::string& name) -> sched::Workload {
+    if (name == "odd") throw 42;
+    throw std::out_of_range("no such unit");
+  }};
+  for (const char* command : {"check", "explain", "study"}) {
+    EXPECT_THAT(text_of({command, "unit"}, 2, loading), HasSubstr("cannot load unit: no such unit"));
+    EXPECT_THAT(text_of({command, "odd"}, 2, loading), HasSubstr("cannot load odd"));
+  }
+}
+
+const Tool throwing = {.workloads = {{"runtime", test::calling([](bool) { throw std::runtime_error("type error"); })},
+                                     {"logic", test::calling([](bool) { throw std::out_of_range("map::at"); })},
+                                     {"odd", test::calling([](bool) { throw 42; })},
+                                     {"late", test::calling(test::throw_out_of_order)},
+                                     {"right", test::numbering(false)}}};
+
+TEST(Tool, ReportsEveryWorkloadThoughSomeThrow) {
+  const std::string checked = text_of({"check", "--policies", "dfs"}, 1, throwing);
+  EXPECT_THAT(checked, HasSubstr("FAIL runtime: the workload threw under inline"));
+  EXPECT_THAT(checked, HasSubstr("FAIL late: dfs differs from inline"));
+  EXPECT_THAT(checked, HasSubstr("FAILED: 4 of 5 programs, 10 runs"));
+  const std::string studied = text_of({"study"}, 1, throwing);
+  for (const char* part : {"std::runtime_error: type error", "std::out_of_range: map::at", "of type int", "right"}) {
+    EXPECT_THAT(checked, HasSubstr(part));
+    EXPECT_THAT(studied, HasSubstr(part));
+  }
+  EXPECT_THAT(text_of({"explain", "late", "--policy", "dfs"}, 1, throwing), HasSubstr("late --policies depart:"));
+  EXPECT_THAT(text_of({"explain", "odd"}, 0, throwing), HasSubstr("uncaught-exception"));
+}
+
+TEST(Tool, FailsAStudyWhoseMeasuredBuildThrows) {
+  const sched::Workload throws_later = [builds = std::make_shared<int>()](sched::Engine& engine) {
+    if (++*builds == 2) throw std::runtime_error("only now");
+    return test::numbering(false)(engine);
+  };
+  EXPECT_THAT(text_of({"study", "--measure"}, 1, {.workloads = {{"flaky", throws_later}}}), HasSubstr("only now"));
+}
+
+TEST(Tool, GivesEachBuildOfAStudyItsOwnTime) {
+  const Tool slow = {.workloads = {{"slow", test::calling([](bool) { usleep(25'000); })}}};
+  text_of({"study", "--cost", "time", "--repeat", "35", "--timeout", "1"}, 0, slow);
+}
+
+TEST(ToolDeathTest, NamesTheBuildThatEndsAStudyOrAnExplanation) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto hang = [](bool) {
+    for (;;) pause();
+  };
+  const Tool dying = {
+      .workloads = {{"aborts", test::calling([](bool) { std::abort(); })}, {"hangs", test::calling(hang)}}};
+  const auto run_with = [&](std::vector<const char*> words) {
+    run(static_cast<int>(words.size()), words.data(), dying);
+  };
+  for (const char* command : {"study", "explain"}) {
+    EXPECT_DEATH(run_with({"tool", command, "aborts"}), "FAIL aborts: .* inline aborted.* --policies inline,dfs\n");
+    EXPECT_DEATH(run_with({"tool", command, "hangs", "--timeout", "0.1"}), "FAIL hangs: the build under inline hung");
+  }
 }
 
 }  // namespace

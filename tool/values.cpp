@@ -18,6 +18,15 @@ bool read_whole(std::string_view text, Number& number) {
   return error == std::errc{} && end == text.data() + text.size();
 }
 
+template <class Result>
+Result read_spelling(Result (*parse)(std::string_view), std::string_view text) {
+  try {
+    return parse(text);
+  } catch (const policies::BadSpelling& error) {
+    throw UsageError(error.what());
+  }
+}
+
 }  // namespace
 
 std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most) {
@@ -66,12 +75,10 @@ double parse_seconds(std::string_view text) {
   throw UsageError(fmt::format("`{}` is not a time above 0, such as 90, 30s, 10m or 2h", text));
 }
 
-sched::Policy parse_policy(std::string_view spelling) {
-  try {
-    return policies::parse(spelling);
-  } catch (const policies::BadSpelling& error) {
-    throw UsageError(error.what());
-  }
+sched::Policy parse_policy(std::string_view spelling) { return read_spelling(policies::parse, spelling); }
+
+std::vector<sched::Policy> parse_policies(std::string_view spellings) {
+  return read_spelling(policies::parse_list, spellings);
 }
 
 std::string shell_word(std::string_view text) {

@@ -31,6 +31,7 @@ std::vector<std::size_t> parse_counts(std::string_view text, std::uint64_t most)
 /// A time in seconds, or a number with `s`, `m` or `h` after it.
 double parse_seconds(std::string_view text);
 sched::Policy parse_policy(std::string_view spelling);
+std::vector<sched::Policy> parse_policies(std::string_view spellings);
 
 /// The text as one word of a POSIX shell, quoted only if it has to be.
 std::string shell_word(std::string_view text);

@@ -88,6 +88,13 @@ Finding Examination::judge_oracle() const {
   finding.tally.seconds = oracle_seconds_;
   if (!has_oracle()) {
     finding.failure = {Failure::Cause::internal_error, {}, 1, oracle_->diagnostics};
+  } else if (oracle_->status == uncaught_exception) {
+    // It has no output and no effects, so runs that agree with it have shown nothing of the workload.
+    finding.failure = {.cause = Failure::Cause::unexpected,
+                       .policy = {},
+                       .detail = oracle_->diagnostics + "if it is meant to fail, have it return that as its outcome\n",
+                       .summary = "the workload threw under inline",
+                       .sides = {{"inline", oracle_}}};
   } else if (const auto complaint = program_.judge ? program_.judge(*oracle_) : std::nullopt) {
     finding.failure = {Failure::Cause::unexpected, {}, 1, *complaint, {}, {}, {{"inline", oracle_}}};
   }

@@ -19,7 +19,7 @@ struct Program {
   std::string entry = {};
   /// Says how the outcome under `inline` falls short, if it does.
   std::function<std::optional<std::string>(const sched::Outcome&)> judge = nullptr;
-  /// A command that fails in the same way. It is also asked once in advance, in case a build ends the process.
+  /// A command that fails in the same way. It is also asked in advance, in case a build ends the process.
   std::function<std::string(const Failure&)> reproduce = nullptr;
   /// Called once, after `prepare`: all that is being checked, such as its sources. Shards merge only if theirs agree.
   std::function<std::string()> inputs = nullptr;
@@ -36,8 +36,9 @@ struct Progress {
 /// Builds each program under `inline` and under every policy of the sweep, and compares whole outcomes. But for times,
 /// real threads and a sweep that is cut short, the result is the same for any number of jobs.
 ///
-/// A `std::runtime_error` from `prepare`, `judge` or a build under `inline` ends the sweep and passes through, and
-/// so do `sched::NoSuchSchedule` and `std::bad_alloc`, unless the sweep has been interrupted.
+/// An exception that leaves a workload is its outcome, and under `inline` a failure too, whatever `judge` would say.
+/// A `std::runtime_error` from `prepare` or `judge` ends the sweep and passes through, and so do
+/// `sched::NoSuchSchedule` and `std::bad_alloc`, unless the sweep has been interrupted.
 /// Calls of `watch` never overlap. Throws `std::invalid_argument` for a sweep that makes no sense.
 ///
 /// If a build crashes, aborts or hangs, its schedule is named on stderr before the process ends.

@@ -88,6 +88,7 @@ TEST(Gate, RefusesASweepThatMakesNoSense) {
   EXPECT_THAT([&] { run_gate(diamond, {.series = {never_twice}}); }, refused("twice_every"));
   EXPECT_THAT([&] { run_gate(diamond, {.shard = {1, 0}}); }, refused("no shard 1/0"));
   EXPECT_THAT([&] { run_gate(diamond, {.shard = {0, 2}}); }, refused("no shard 0/2"));
+  EXPECT_THAT([&] { run_gate(diamond, {.timeout = 0}); }, refused("timeout"));
 }
 
 TEST(Gate, GivesEveryProgramARunOfItsBudgetBeforeAnyHasASecond) {

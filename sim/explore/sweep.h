@@ -60,8 +60,8 @@ struct Sweep {
   std::function<bool()> is_interrupted = nullptr;
   /// Fills `Verdict::policies`, for which every run is watched.
   bool tabulates_policies = false;
-  /// A build that takes this many seconds has hung, and is aborted with the process. Without it `inline` has ten
-  /// minutes, and any other schedule one minute, or 100 times what `inline` took.
+  /// A build that takes this many seconds, above 0, has hung, and is aborted with the process. Without it `inline` has
+  /// ten minutes, and any other schedule one minute, or 100 times what `inline` took.
   std::optional<double> timeout = std::nullopt;
 };
 

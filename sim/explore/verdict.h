@@ -23,9 +23,9 @@ struct Failure {
     differs,
     /// The same seed, or `inline` itself, gave another outcome or schedule when it ran again.
     unrepeatable,
-    /// The outcome under `inline` is not the expected one.
+    /// The outcome under `inline` is not the expected one, or is an exception.
     unexpected,
-    /// The build under `inline` threw.
+    /// The build under `inline` ended in an internal error.
     internal_error,
   };
   Cause cause = Cause::differs;

@@ -27,7 +27,8 @@ std::span<const Fault> faults();
 /// Those that no seeded policy can reach, since they lie between two engine operations. `hopacsota threads` does.
 std::span<const Fault> thread_faults();
 
-/// The workload on an engine that has the fault, if there is one, under every policy but `inline`.
+/// The workload on an engine that has the fault, if there is one, under every policy but `inline`. What it throws is
+/// an `internal_error`, as `as_oracle` says.
 Subject with_fault(const sched::Workload& workload, const Fault* fault);
 
 }  // namespace hopacsota::sim

@@ -1,13 +1,44 @@
 #include "sim/subjects/subject.h"
 
+#include <cxxabi.h>
+
+#include <boost/core/demangle.hpp>
+
+#include "sched/cells/cell.h"
+#include "sched/interrupt.h"
 #include "sim/subjects/faults.h"
 #include "sim/subjects/injection.h"
 
 namespace hopacsota::sim {
 namespace {
 
-sched::Execution thrown(const std::exception& error) {
-  return {{std::string(internal_error), {}, {}, error.what() + std::string("\n")}, {}};
+std::string type_of_exception() {
+  const std::type_info* type = abi::__cxa_current_exception_type();
+  return type != nullptr ? boost::core::demangle(type->name()) : "unknown";
+}
+
+/// Of the exception that is being handled. Those that are the engine's own go on.
+sched::Outcome outcome_of_exception(std::string_view status) {
+  std::string message;
+  try {
+    throw;
+  } catch (const sched::Restart&) {
+    throw;
+  } catch (const sched::Interrupted&) {
+    throw;
+  } catch (const sched::NoSuchSchedule&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const sched::InternalError& error) {
+    status = internal_error;
+    message = error.what();
+  } catch (const std::exception& error) {
+    message = (status == internal_error ? "" : type_of_exception() + ": ") + error.what();
+  } catch (...) {
+    message = "an exception of type " + type_of_exception();
+  }
+  return {std::string(status), {}, {}, message.ends_with('\n') ? message : message + '\n'};
 }
 
 sched::Execution run_under(const sched::Workload& workload, sched::Policy policy, sched::EventConsumer* events,
@@ -17,26 +48,30 @@ sched::Execution run_under(const sched::Workload& workload, sched::Policy policy
   policy.gathers_workers = true;
   try {
     return sched::execute_injected(workload, policy, events, injection);
-  } catch (const sched::NoSuchSchedule&) {
-    throw;
-  } catch (const std::bad_alloc&) {
-    throw;
-  } catch (const std::exception& error) {
-    return thrown(error);
+  } catch (...) {
+    return {outcome_of_exception(internal_error), {}};
   }
 }
 
 }  // namespace
+
+sched::Workload catching(sched::Workload workload) {
+  return [workload = std::move(workload)](sched::Engine& engine) {
+    try {
+      return workload(engine);
+    } catch (...) {
+      return outcome_of_exception(uncaught_exception);
+    }
+  };
+}
 
 sched::Execution as_oracle(const std::function<sched::Execution()>& build) {
   try {
     return build();
   } catch (const std::runtime_error&) {
     throw;
-  } catch (const std::bad_alloc&) {
-    throw;
-  } catch (const std::exception& error) {
-    return thrown(error);
+  } catch (...) {
+    return {outcome_of_exception(internal_error), {}};
   }
 }
 
@@ -53,6 +88,6 @@ Subject with_fault(const sched::Workload& workload, const Fault* fault) {
   return subject;
 }
 
-Subject Subject::of(const sched::Workload& workload) { return with_fault(workload, nullptr); }
+Subject Subject::of(const sched::Workload& workload) { return with_fault(catching(workload), nullptr); }
 
 }  // namespace hopacsota::sim

@@ -13,12 +13,30 @@
 namespace hopacsota::sim {
 namespace {
 
-constexpr std::string_view any_spelling = "depart:18446744073709551615";
+/// A command that repeats any policy of one sort, once that is put in the place of the stand-in.
+struct Repeater {
+  Repeater(const Vigil& vigil, std::string spelling)
+      : stand_in(std::move(spelling)), command(vigil.reproduce ? vigil.reproduce(stand_in) : "") {}
+
+  std::string stand_in;
+  std::string command;
+};
 
 /// What all builds of one subject share.
 struct Watch {
+  explicit Watch(Vigil given) : vigil(std::move(given)) {
+    if (!(vigil.timeout.value_or(1) > 0))
+      throw std::invalid_argument(fmt::format("`timeout` is {}, and must be above 0", vigil.timeout.value()));
+  }
+
+  const Repeater& repeater_for(const sched::Policy& policy) const {
+    return policy.mode == sched::Policy::Mode::recursion ? canonical : policy.is_repeatable() ? seeded : seedless;
+  }
+
   Vigil vigil;
-  std::string command;
+  Repeater canonical{vigil, "inline"};
+  Repeater seeded{vigil, "depart:18446744073709551615"};
+  Repeater seedless{vigil, "tbb:1021"};
   std::atomic<double> oracle_seconds = 0;
 
   double seconds_for(const sched::Policy& policy) const {
@@ -31,6 +49,7 @@ class WatchedBuild final : public sched::EventConsumer {
  public:
   WatchedBuild(const Watch& watch, const sched::Policy& policy, sched::EventConsumer* events = nullptr)
       : watch_(watch),
+        repeater_(watch.repeater_for(policy)),
         spelling_(policy.spelling),
         has_seed_(policy.is_repeatable()),
         seconds_(fmt::format("{:g}", watch.seconds_for(policy))),
@@ -76,15 +95,16 @@ class WatchedBuild final : public sched::EventConsumer {
           " s; look for a loop that never ends or never polls, or a lock held across a call of the engine\n");
     }
     if (!has_seed_) say("  real threads have no seed, and any other build on them may be the one to blame\n");
-    const std::string_view command = watch_.command;
-    const std::size_t at = command.find(any_spelling);
+    const std::string_view command = repeater_.command;
+    const std::size_t at = command.find(repeater_.stand_in);
     if (at == std::string_view::npos) return;
     const std::string_view quote = spelling_.find(' ') == std::string::npos ? "" : "'";
     say("  to repeat it:\n    ", command.substr(0, at), quote, std::string_view(spelling_), quote,
-        command.substr(at + any_spelling.size()), "\n");
+        command.substr(at + repeater_.stand_in.size()), "\n");
   }
 
   const Watch& watch_;
+  const Repeater& repeater_;
   std::string spelling_;
   std::string phase_;
   bool has_seed_;
@@ -99,9 +119,7 @@ class WatchedBuild final : public sched::EventConsumer {
 }  // namespace
 
 Subject with_vigil(Subject subject, const Vigil& vigil) {
-  const auto watch = std::make_shared<Watch>();
-  watch->vigil = vigil;
-  if (vigil.reproduce) watch->command = vigil.reproduce(std::string(any_spelling));
+  const auto watch = std::make_shared<Watch>(vigil);
   subject.oracle = [watch, oracle = std::move(subject.oracle)] {
     const WatchedBuild watched(*watch, {});
     const os::Stopwatch stopwatch;
@@ -116,6 +134,13 @@ Subject with_vigil(Subject subject, const Vigil& vigil) {
     };
   };
   return subject;
+}
+
+sched::Workload with_vigil(sched::Workload workload, const Vigil& vigil, const sched::Policy& policy) {
+  return [watch = std::make_shared<const Watch>(vigil), workload = std::move(workload), policy](sched::Engine& engine) {
+    const WatchedBuild watched(*watch, policy);
+    return workload(engine);
+  };
 }
 
 sched::Policy steer(std::uint64_t seed, std::function<std::size_t(const policies::Decision&)> decide) {
