@@ -12,6 +12,10 @@ set(public_headers
 set_target_properties(hopacsota PROPERTIES EXPORT_NAME program)
 install(TARGETS hopacsota EXPORT hopacsota)
 install(DIRECTORY docs/ DESTINATION "${CMAKE_INSTALL_DOCDIR}/docs" FILES_MATCHING PATTERN *.md)
+# What those pages link to.
+install(DIRECTORY examples TYPE DOC PATTERN build EXCLUDE)
+install(FILES fixtures/departures.tsv DESTINATION "${CMAKE_INSTALL_DOCDIR}/fixtures")
+install(FILES core/codegen/c/hazards.h DESTINATION "${CMAKE_INSTALL_DOCDIR}/core/codegen/c")
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 
 set(header_folder "${CMAKE_INSTALL_INCLUDEDIR}/hopacsota")

@@ -89,6 +89,12 @@ class Reference(ProgramTest):
         for body in blocks:
             self.assertTrue("".join(body.split()) in tested, body)
 
+    def test_the_guide_can_be_pasted(self):
+        steps = text_of("guide.md").partition("## 6.")[0]
+        pasted = "".join(body for kind, _, body in BLOCK.findall(steps) if kind == "cpp")
+        example = (ROOT / "examples/guide_test.cpp").read_text("utf-8")
+        self.assertEqual(pasted.split(), example[example.index("#include"):].split())
+
     def test_every_link_leads_somewhere(self):
         for page in PAGES:
             prose = BLOCK.sub("", page.read_text("utf-8"))

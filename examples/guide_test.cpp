@@ -8,8 +8,6 @@
 #include "sched/query.h"
 #include "tool/gtest.h"
 
-namespace {
-
 using namespace hopacsota;
 
 /// Each constant is a sum of terms: numbers, quoted texts, and the names of other constants.
@@ -110,5 +108,3 @@ TEST(Guide, DISABLED_NumbersTypeVariables) {
   };
   EXPECT_TRUE(tool::passes_gate(numbering));
 }
-
-}  // namespace
