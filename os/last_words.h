@@ -7,7 +7,7 @@
 
 namespace hopacsota::os {
 
-/// While it lives, the process does not die silently of this thread's work: by a fault, an abort, a sanitizer's report
+/// While it lives, the process does not die silently of this thread's work: by a fault, an abort, a sanitizer's report,
 /// `exit` or `quick_exit`. It speaks first, and the death then takes its course, but an exit is at once and with 1.
 /// Work gets no signal within its time. It is aborted if it lasts half as long again.
 ///
