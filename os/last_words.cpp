@@ -130,16 +130,19 @@ bool LastWords::has_hung(const siginfo_t& tick) {
 }
 
 void LastWords::install() {
-  if (has_spoken) return;
+  const auto is_reset = [](int signal) {
+    struct sigaction present = {};
+    sigaction(signal, nullptr, &present);
+    return present.sa_handler == SIG_DFL || present.sa_handler == SIG_IGN;
+  };
+  // Each build comes here, so it asks only about the signal that the timer sends.
+  if (has_spoken || (is_installed && !is_reset(SIGABRT))) return;
   struct sigaction action = {};
   action.sa_sigaction = on_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
   for (FatalSignal& fatal : fatal_signals) {
-    struct sigaction present = {};
-    sigaction(fatal.number, nullptr, &present);
     // A later handler stays, since it may pass the signal on to this one.
-    if (!is_installed || present.sa_handler == SIG_DFL || present.sa_handler == SIG_IGN)
-      sigaction(fatal.number, &action, &fatal.earlier);
+    if (!is_installed || is_reset(fatal.number)) sigaction(fatal.number, &action, &fatal.earlier);
   }
   if (std::exchange(is_installed, true)) return;
   // Each thread that exits uses one up before it can add another, and one that found none would succeed.

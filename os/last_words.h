@@ -11,8 +11,8 @@ namespace hopacsota::os {
 /// `exit` or `quick_exit`. It speaks first, and the death then takes its course, but an exit is at once and with 1.
 /// Work gets no signal within its time. It is aborted if it lasts half as long again.
 ///
-/// The first one installs handlers of the fatal signals for good, and later ones restore any that was reset. They pass
-/// each signal on to the handler before.
+/// The first one installs handlers of the fatal signals for good, and later ones restore them if SIGABRT was reset.
+/// They pass each signal on to the handler before.
 class LastWords {
  public:
   /// Gets how the process ends, such as `crashed`. It must be safe in a signal handler, and write with `say`.

@@ -21,8 +21,7 @@ std::vector<EndedBody> Engine::ended(const KindBase& kind) const {
   }
   std::vector<EndedBody> bodies;
   for (const Cell* cell : all) {
-    // A kind of an earlier run may have had the same address.
-    if (cell->key.kind == &kind && cell->key.kind_name == kind.name().data())
+    if (cell->key.kind_number == kind.number())
       bodies.push_back({cell->key.words, cell->work.answer, chain_of(cell), cell->forecast.is_hint});
   }
   return bodies;

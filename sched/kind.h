@@ -110,11 +110,12 @@ struct Forecast {
 /// The untyped part of `Kind`.
 class KindBase {
  public:
-  KindBase(std::string_view name, OnReentry on_reentry, std::size_t stack_bytes)
-      : name_(name), on_reentry_(on_reentry), stack_bytes_(stack_bytes) {}
+  KindBase(std::string_view name, OnReentry on_reentry, std::size_t stack_bytes);
   virtual ~KindBase() = default;
 
   std::string_view name() const { return name_; }
+  /// No other kind of the process has had it, though one that is gone may have had this address.
+  Word number() const { return number_; }
   OnReentry on_reentry() const { return on_reentry_; }
   std::size_t stack_bytes() const { return stack_bytes_; }
 
@@ -148,6 +149,7 @@ class KindBase {
   std::string_view name_;
   OnReentry on_reentry_;
   std::size_t stack_bytes_;
+  Word number_;
 };
 
 /// One sort of body. A body is a pure function of its kind and its exact key, and may run on any thread.

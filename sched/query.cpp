@@ -36,11 +36,6 @@ std::string call_text(std::string_view name, std::string key) {
 
 void Context::refuse_other_query() { throw InternalError("a query used the `Context` of another; each has its own"); }
 
-Word next_query_number() {
-  static std::atomic<Word> made = 0;
-  return made.fetch_add(1, std::memory_order_relaxed);
-}
-
 std::string position_text(std::source_location place) {
   return fmt::format("{}:{}:{}", place.file_name(), place.line(), place.column());
 }

@@ -14,9 +14,6 @@ namespace hopacsota::sched {
 /// `file:line:column`.
 std::string position_text(std::source_location place);
 
-/// A number that no earlier call has given.
-Word next_query_number();
-
 /// A copy that lasts as long as the process. Each name is kept once.
 std::string_view lasting_name(std::string_view name);
 
@@ -80,7 +77,7 @@ class Query<Returned(Parameters...)> {
   std::vector<Key> keys_in(const std::vector<PathStep>& steps) const {
     std::vector<Key> keys;
     for (const PathStep& step : steps) {
-      if (step.kind == &kind_) keys.push_back(codec::decode<Key>(step.key.data() + 1));
+      if (step.kind == &kind_) keys.push_back(codec::decode<Key>(step.key.data()));
     }
     return keys;
   }
@@ -111,14 +108,14 @@ class Query<Returned(Parameters...)> {
       try {
         Context context(body);
         const auto use = [&](const Parameters&... arguments) { return result_of(function, context, arguments...); };
-        std::move(owner).fill(0, {std::apply(use, codec::decode<Tuple>(key.data() + 1)), std::move(context.kept_)});
+        std::move(owner).fill(0, {std::apply(use, codec::decode<Tuple>(key.data())), std::move(context.kept_)});
       } catch (...) {
         fail_with_exception(std::move(owner));  // NOLINT(bugprone-use-after-move): a fill that throws has not used it
       }
     }
 
     Description describe(Words key) const override {
-      return {call_text(this->name(), codec::Shown().add_fields(codec::decode<Tuple>(key.data() + 1), false).text), {}};
+      return {call_text(this->name(), codec::Shown().add_fields(codec::decode<Tuple>(key.data()), false).text), {}};
     }
     std::string describe_site(Site site) const override {
       return site != nullptr ? position_text(std::bit_cast<Place>(site)) : "";
@@ -131,12 +128,11 @@ class Query<Returned(Parameters...)> {
   /// Most keys fit on the stack.
   template <class Use>
   auto with_words(const Use& use, const Parameters&... key) const {
-    const std::size_t size = 1 + codec::size_of(key...);
+    const std::size_t size = codec::size_of(key...);
     std::array<Word, 32> small;
     std::vector<Word> large(size > small.size() ? size : 0);
     Word* const words = size > small.size() ? large.data() : small.data();
-    codec::Writer writer{words};
-    writer.word(number_);
+    [[maybe_unused]] codec::Writer writer{words};
     (codec::write(writer, key), ...);
     return use(Words(words, size));
   }
@@ -156,8 +152,6 @@ class Query<Returned(Parameters...)> {
   }
 
   QueryKind kind_;
-  /// Each key starts with it, so that a later query at this address does not get this one's results.
-  Word number_ = next_query_number();
 };
 
 }  // namespace hopacsota::sched

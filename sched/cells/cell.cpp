@@ -9,14 +9,20 @@
 
 namespace hopacsota::sched {
 
+KindBase::KindBase(std::string_view name, OnReentry on_reentry, std::size_t stack_bytes)
+    : name_(name), on_reentry_(on_reentry), stack_bytes_(stack_bytes) {
+  static std::atomic<Word> made = 0;
+  number_ = made.fetch_add(1, std::memory_order_relaxed);
+}
+
 Key::Key(std::uint64_t salt, const KindBase& kind, Words words)
     : kind(&kind),
-      kind_name(kind.name().data()),
+      kind_number(kind.number()),
       words(words),
       hash(static_cast<std::uint32_t>(hash_words(salt ^ to_word(&kind), words))) {}
 
 bool Key::operator==(const Key& other) const {
-  return kind == other.kind && kind_name == other.kind_name && std::ranges::equal(words, other.words);
+  return kind_number == other.kind_number && std::ranges::equal(words, other.words);
 }
 
 void unbind(Binding& binding) {

@@ -25,8 +25,7 @@ struct Key {
   bool operator==(const Key& other) const;
 
   const KindBase* kind;
-  /// A kind of a later run may have the address of one that is gone, so the name is compared too.
-  const char* kind_name;
+  Word kind_number;
   Words words;
   std::uint32_t hash;
 };

@@ -42,8 +42,9 @@ void Monitor::claimed(Cell& cell) {
 }
 
 void Monitor::expanded(const Cell& cell) {
-  auto count = std::ranges::find_if(bodies_, [&](const auto& one) { return one.first.data() == cell.key.kind_name; });
-  if (count == bodies_.end()) count = bodies_.insert(count, {cell.kind().name(), 0});
+  const std::string_view name = cell.kind().name();
+  auto count = std::ranges::find_if(bodies_, [&](const auto& one) { return one.first.data() == name.data(); });
+  if (count == bodies_.end()) count = bodies_.insert(count, {name, 0});
   ++count->second;
   send(cell, {.type = Event::Type::expanded});
 }
