@@ -54,8 +54,8 @@ TEST(Policies, KeepTheScheduleOfASeed) {
   EXPECT_EQ(ending_order("sim:1:2"), "051324");
   EXPECT_EQ(ending_order("sim:18446744073709551615:4"), "034512");
   EXPECT_EQ(ending_order("pct:1:3"), "451230");
-  EXPECT_EQ(sched::execute(workload_of(tree), sim(7, 3)).statistics.schedule, 5030409627381980448U);
-  EXPECT_EQ(sched::execute(workload_of(tree), pct(7, 3)).statistics.schedule, 12724402929134440542U);
+  EXPECT_EQ(sched::execute(workload_of(tree), sim(7, 3)).statistics.schedule, 816718894550971867U);
+  EXPECT_EQ(sched::execute(workload_of(tree), pct(7, 3)).statistics.schedule, 798603830600792243U);
 }
 
 TEST(Policies, VaryWithTheSeed) {

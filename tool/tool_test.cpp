@@ -51,7 +51,8 @@ TEST(Tool, ExplainsOneWorkload) {
   const std::string text = text_of({"explain", "a bug", "--policy", "dfs", "--save-outcomes", folder.path()}, 1);
   EXPECT_THAT(text, HasSubstr("to 2 departures"));
   EXPECT_THAT(text, HasSubstr(" check 'a bug' --policies depart:"));
-  EXPECT_EQ(os::read_file(folder.path() / "a_bug/shrunk/prints.txt"), "{1, 2}\n{2, 1}\n");
+  EXPECT_EQ(os::read_file(folder.path() / "a_bug/shrunk/prints.txt"),
+            "std::pair<int, int> {1, 2}\nstd::pair<int, int> {2, 1}\n");
   EXPECT_THAT(text_of({"explain"}, 2), HasSubstr("name one of: right, a bug"));
 }
 
