@@ -42,7 +42,7 @@ class Hints(ProgramTest):
 
     def test_another_file_is_left_as_it_is(self):
         entry = self.package(PROGRAM)
-        for name, text in (("a", "my notes"), ("b", "hop"), ("c", "hopacsota-hints are slow"), ("todo.spi", "")):
+        for name, text in (("a", "my notes"), ("b", "hop"), ("c", "hopacsota-hints are slow"), ("new.spi", "")):
             built = self.hopacsota("build", entry, "-o", "-", "--hints", self.write(name, text))
             self.assertIn("not a file of hints", built.stderr)
             self.assertEqual(self.read(name), text)

@@ -1,6 +1,6 @@
 #include "sched/query.h"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <boost/core/demangle.hpp>
 

@@ -68,8 +68,8 @@ sim::Contender Contenders::cold(const core::BuildOptions& options, const std::st
   std::vector<std::string> arguments = arguments_for(own);
   arguments.insert(arguments.begin(), {binary, "build", "--policy", policy, "-o", file("residual")});
   if (!phase_.empty()) arguments.insert(arguments.end(), {"--stats", file("statistics")});
-  return [this, arguments, hints = read_hints(options.hints_file)] {
-    os::write_file(file("hints"), hints);
+  return [this, arguments, copy = own.hints_file, hints = read_hints(options.hints_file)] {
+    if (!copy.empty()) os::write_file(copy, hints);
     Attempt attempt = run(arguments, false);
     if (attempt.ending == Ending::ok && !phase_.empty()) {
       attempt.seconds = seconds_of(phase_, reports::phases_in(os::read_file(file("statistics"))));

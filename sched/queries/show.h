@@ -39,7 +39,8 @@ struct Shown {
       text += value ? "some " : "none";
       if (value) add(*value, true);
     } else if constexpr (is_a<T, std::variant>) {
-      std::visit([&](const auto& held) { add(value.index()).text += ':', add(held, true); }, value);
+      text += std::to_string(value.index()) + ':';
+      std::visit([&](const auto& held) { add(held, true); }, value);
     } else if constexpr (Container<T>) {
       text += '[';
       for (int place = 0; const typename T::value_type& element : value) add_part(place++, element, true);
@@ -59,7 +60,10 @@ struct Shown {
   }
 
  private:
-  void add_part(int place, const auto& part, bool quotes) { text += place == 0 ? "" : ", ", add(part, quotes); }
+  void add_part(int place, const auto& part, bool quotes) {
+    if (place > 0) text += ", ";
+    add(part, quotes);
+  }
   void add_quoted(std::string_view string);
   void add_number(float number);
   void add_number(double number);

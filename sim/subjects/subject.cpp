@@ -4,7 +4,6 @@
 
 #include <boost/core/demangle.hpp>
 
-#include "sched/cells/cell.h"
 #include "sched/interrupt.h"
 #include "sim/subjects/faults.h"
 #include "sim/subjects/injection.h"
@@ -17,12 +16,10 @@ std::string type_of_exception() {
   return type != nullptr ? boost::core::demangle(type->name()) : "unknown";
 }
 
-/// Of the exception that is being handled. Those that are the engine's own go on.
+/// Of the exception that is being handled. Those that end a sweep go on. `execute` remembers a restart by itself.
 sched::Outcome outcome_of_exception(std::string_view status) {
   std::string message;
   try {
-    throw;
-  } catch (const sched::Restart&) {
     throw;
   } catch (const sched::Interrupted&) {
     throw;
